@@ -1,0 +1,56 @@
+"""Hashes and seeded draws that are the same on every machine and under any partitioning.
+
+Stored timelines hold these hashes, so a change here is a change of the study format.
+"""
+
+import zlib
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+_WORD_BYTES = 8
+_FIRST_BYTES = np.array([(1 << (8 * count)) - 1 for count in range(_WORD_BYTES + 1)], dtype=np.uint64)
+
+
+def mix(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """SplitMix64's output function: a bijection in which every input bit affects every output bit."""
+    mixed = values + np.uint64(0x9E3779B97F4A7C15)
+    mixed ^= mixed >> np.uint64(30)
+    mixed *= np.uint64(0xBF58476D1CE4E5B9)
+    mixed ^= mixed >> np.uint64(27)
+    mixed *= np.uint64(0x94D049BB133111EB)
+    mixed ^= mixed >> np.uint64(31)
+    return mixed
+
+
+def hash_strings(texts: pa.Array | pa.ChunkedArray) -> NDArray[np.uint64]:
+    """Hash each string eight bytes at a time, with no Python object per string. Null hashes as empty."""
+    if len(texts) == 0:
+        return np.zeros(0, np.uint64)
+    texts = texts.cast(pa.large_string()).fill_null("")
+    if isinstance(texts, pa.ChunkedArray):
+        texts = texts.combine_chunks()
+    _, offset_buffer, data = texts.buffers()
+    offsets = np.frombuffer(offset_buffer, np.int64, len(texts) + 1, texts.offset * 8)
+    size = int(offsets[-1] - offsets[0])
+    padded = np.zeros(size + _WORD_BYTES, np.uint8)
+    padded[:size] = np.frombuffer(data, np.uint8, size, int(offsets[0]))
+    word_at = np.ndarray((size + 1,), "<u8", padded, strides=(1,))
+
+    position, left = offsets[:-1] - offsets[0], np.diff(offsets)
+    hashes = mix(left.astype(np.uint64))
+    rows, state = np.arange(len(texts)), hashes
+    while len(rows):
+        state = mix(state ^ (word_at[position] & _FIRST_BYTES[np.minimum(left, _WORD_BYTES)]))
+        hashes[rows] = state
+        more = np.flatnonzero(left > _WORD_BYTES)
+        rows, state = rows[more], state[more]
+        position, left = position[more] + _WORD_BYTES, left[more] - _WORD_BYTES
+    return hashes
+
+
+def uniform(keys: NDArray[np.int64] | NDArray[np.uint64], seed: int, purpose: str) -> NDArray[np.float64]:
+    """One draw in [0, 1) for each key. Draws for different purposes are independent."""
+    stream = mix(np.array([zlib.crc32(f"{seed}:{purpose}".encode())], np.uint64))
+    return (mix(keys.astype(np.uint64) ^ stream) >> np.uint64(11)) * 2.0**-53

@@ -1,0 +1,15 @@
+"""What is measured."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from searchlogs.settings.section import Section
+
+Rate = Annotated[float, Field(gt=0, lt=1)]
+
+
+class EvaluationSettings(Section):
+    fprs: tuple[Rate, ...] = Field((0.00001, 0.0001, 0.001, 0.01, 0.1), min_length=1)
+    # The paper's cohort: 1,072 positives among 3,026,118 symptom searchers.
+    prevalence: Rate = 0.00035
