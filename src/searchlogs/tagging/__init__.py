@@ -1,0 +1,1 @@
+"""From query text to tags: normal form, ontologies and their matcher."""
