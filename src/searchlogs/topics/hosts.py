@@ -1,0 +1,60 @@
+"""The hosts of URLs, and tables that give a host's topic."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from searchlogs.hashing import hash_strings
+from searchlogs.topics import TOPICS
+from searchlogs.topics.index import HashIndex
+
+_HOST = r"^\s*(?:(?:[a-z][a-z0-9+.-]*:)?//)?(?:[^/?#]*@)?(?:www\d?\.)?(?P<host>\[[^\]/]*\]|[^/?#:\s]*)"
+_MOST_LABELS = 8
+
+
+def hosts_of(urls: pa.Array) -> pa.Array:
+    """Each URL's host in lower case, without `www.`, login or port. The scheme is optional."""
+    hosts = pc.struct_field(pc.extract_regex(pc.utf8_lower(urls), _HOST), "host")
+    return pc.ascii_rtrim(hosts, ".")
+
+
+@dataclass(frozen=True)
+class HostTable:
+    """Topic codes by the sorted hashes of hosts."""
+
+    keys: NDArray[np.uint64]
+    codes: NDArray[np.uint8]
+
+    @classmethod
+    def from_rows(cls, hosts: pa.Array, codes: NDArray[np.uint8]) -> Self:
+        """A host on several rows takes its commonest topic, and on a tie the one that is rarer overall."""
+        usable = (codes > 0) & np.asarray(pc.not_equal(hosts, ""))
+        keys, row = np.unique(hash_strings(hosts)[usable], return_inverse=True)
+        votes = np.zeros((len(keys), len(TOPICS) + 1), np.uint32)
+        np.add.at(votes, (row, codes[usable]), 1)
+        rarest_first = np.argsort(votes.sum(axis=0), kind="stable").astype(np.uint8)
+        return cls(keys, rarest_first[votes[:, rarest_first].argmax(axis=1)])
+
+    @cached_property
+    def _index(self) -> HashIndex:
+        return HashIndex(self.keys)
+
+    def topics(self, hosts: pa.Array) -> NDArray[np.uint8]:
+        """The code of each host, or else of its nearest listed parent; 0 if there is neither."""
+        codes = np.zeros(len(hosts), np.uint8)
+        pending = np.arange(len(hosts))
+        for _ in range(_MOST_LABELS):
+            rows = self._index.rows(hash_strings(hosts))
+            found = rows < len(self.keys)
+            codes[pending[found]] = self.codes[rows[found]]
+            climbs = ~found & np.asarray(pc.match_substring(hosts, "."))
+            if not climbs.any():
+                break
+            pending = pending[climbs]
+            hosts = pc.list_element(pc.split_pattern(hosts.filter(climbs), ".", max_splits=1), 1)
+        return codes
