@@ -5,6 +5,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from searchlogs.tagging.phrases import ACCENTS, SEPARATING, UNSEEN
+
 _SPACE, _APOSTROPHE = b" '"
 
 
@@ -33,11 +35,11 @@ def normalise(texts: pa.Array) -> pa.Array:
 def _fold_unicode(texts: pa.Array) -> pa.Array:
     """Leave nothing beyond ASCII but lower-case letters, their marks and digits."""
     # Before decomposing, which would turn an acute accent typed as an apostrophe into a space.
-    texts = pc.replace_substring_regex(texts, "[’‘ʼ´′\u00ad\u200c\u200d\u2060\ufeff]", "")
-    texts = pc.replace_substring_regex(texts, "[™℠\u200b]", " ")
+    texts = pc.replace_substring_regex(texts, f"[{UNSEEN}]", "")
+    texts = pc.replace_substring_regex(texts, f"[{SEPARATING}]", " ")
     texts = pc.utf8_lower(pc.utf8_normalize(texts, "NFKD"))
     # Only accents go: the marks of Indic scripts and kana tell words apart.
-    texts = pc.replace_substring_regex(texts, "[\u0300-\u036f\ufe00-\ufe0fʼ]", "")
+    texts = pc.replace_substring_regex(texts, f"[{ACCENTS}{UNSEEN}]", "")
     texts = pc.replace_substring_regex(texts, r"[^\x00-\x7f\pL\pM\pN]", " ")
     return pc.utf8_normalize(texts, "NFKC")
 
