@@ -1,0 +1,1 @@
+"""Simulated search logs in which the truth is known."""

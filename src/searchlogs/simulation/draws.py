@@ -1,0 +1,27 @@
+"""Array types and random draws that the simulator's parts share."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+
+HOUR = 3600
+DAY = 24 * HOUR
+WEEK = 7 * DAY
+
+
+def choose(rng: np.random.Generator, weights: ArrayLike, size: int) -> Ints:
+    """Positions in `weights`, each drawn in proportion to its weight."""
+    edges = np.cumsum(weights)
+    return np.searchsorted(edges, rng.random(size) * edges[-1], side="right")
+
+
+def owners(counts: Ints) -> Ints:
+    """For runs of these lengths laid end to end, the run that each item is in."""
+    return np.repeat(np.arange(len(counts)), counts)
+
+
+def run_starts(counts: Ints) -> Ints:
+    return np.cumsum(counts) - counts

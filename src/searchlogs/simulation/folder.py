@@ -1,0 +1,36 @@
+"""The files of a simulation. The underscores keep a study from taking them for logs."""
+
+from pathlib import Path
+
+from searchlogs.errors import UsageError
+from searchlogs.settings.simulation import SimulationSettings
+
+LOGS = "logs"
+TRUTH = "_truth.csv"
+USERS = "_users.csv"
+MENTIONS = "_mentions.parquet"
+SETTINGS = "_simulation.json"
+
+
+def log_file(out: Path, number: int) -> Path:
+    return out / LOGS / f"part-{number:05d}.parquet"
+
+
+def make_room(out: Path) -> None:
+    """Create the folder, or delete an earlier simulation's files from it, and nothing else."""
+    if out.is_dir() and any(out.iterdir()) and not (out / SETTINGS).is_file():
+        raise UsageError(
+            f"{out} is not empty, and is not an earlier simulation. Choose a new or empty folder."
+        )
+    try:
+        (out / LOGS).mkdir(parents=True, exist_ok=True)
+        for path in [*(out / LOGS).glob("part-*.parquet"), out / TRUTH, out / USERS, out / MENTIONS]:
+            path.unlink(missing_ok=True)
+    except OSError as error:
+        raise UsageError(f"Cannot write to {out}: {error.strerror}. Choose another folder.") from None
+
+
+def read_settings(out: Path) -> SimulationSettings:
+    if not (out / SETTINGS).is_file():
+        raise UsageError(f"{out} has no {SETTINGS}. Give the folder that `searchlogs simulate` wrote.")
+    return SimulationSettings.model_validate_json((out / SETTINGS).read_bytes())

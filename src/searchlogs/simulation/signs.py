@@ -1,0 +1,130 @@
+"""The chance that a session is about each symptom or risk factor. The simulator and the oracle both read it.
+
+A patient's session is an early sign with a chance that depends on their presentation and the weeks left to
+diagnosis. Any other session follows the background, which depends on how prone the user is to such searches.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from searchlogs.settings.simulation import SimulationSettings
+from searchlogs.simulation.draws import Floats, Ints, choose
+
+
+class _Symptom(NamedTuple):
+    percent: float  # of the paper's negatives (Table 6); invented where the table has no row
+    weeks: float  # over which the early sign fades by a factor of e, going back from diagnosis
+
+
+_SYMPTOMS = {
+    "back_pain": _Symptom(7.4, 22),
+    "blood_clot": _Symptom(11.6, 16),
+    "dark_or_tarry_stool": _Symptom(1.9, 10),
+    "dark_urine": _Symptom(1.7, 10),
+    "enlarged_gall_bladder": _Symptom(3.3, 16),
+    "floating_stool": _Symptom(0.8, 16),
+    "greasy_stool": _Symptom(0.3, 16),
+    "high_blood_sugar": _Symptom(14.2, 30),
+    "itchy_skin": _Symptom(2.6, 12),
+    "yellow_skin_or_eyes": _Symptom(2.8, 10),
+    "light_stool": _Symptom(0.5, 10),
+    "loss_of_appetite": _Symptom(1.2, 16),
+    "nausea_or_vomiting": _Symptom(21.1, 12),
+    "smelly_stool": _Symptom(0.4, 16),
+    "sudden_weight_loss": _Symptom(0.9, 18),
+    "taste_changes": _Symptom(0.3, 16),
+    "loose_stool": _Symptom(2.5, 18),
+    "constipation": _Symptom(10.5, 16),
+    "indigestion": _Symptom(16.7, 26),
+    "abdominal_swelling_or_pressure": _Symptom(1.5, 14),
+    "abdominal_pain": _Symptom(10.3, 18),
+}
+# Percent of negatives and of positives, from Table 6. Those of the five syndromes are invented.
+_RISK_FACTORS = {
+    "alcoholism": (1.1, 4.5),
+    "hepatitis": (0.8, 3.6),
+    "pancreatitis": (1.1, 3.1),
+    "ulcers": (0.5, 3.5),
+    "obesity": (0.7, 2.7),
+    "smoking": (0.9, 2.4),
+    "chills_or_fever": (11.8, 11.8),
+    "multiple_endocrine_neoplasia": (0.02, 0.1),
+    "hereditary_nonpolyposis_colorectal_cancer": (0.04, 0.2),
+    "von_hippel_lindau_syndrome": (0.02, 0.1),
+    "hereditary_intestinal_polyposis_syndrome": (0.02, 0.1),
+    "familial_atypical_multiple_mole_melanoma_syndrome": (0.01, 0.05),
+}
+# Invented: the share of patients, and the percent of their sessions about each symptom just before diagnosis.
+_PRESENTATIONS: list[tuple[float, dict[str, float]]] = [
+    (0.15, {}),
+    (0.22, {"yellow_skin_or_eyes": 10, "enlarged_gall_bladder": 8, "dark_urine": 5, "light_stool": 3,
+            "itchy_skin": 3, "nausea_or_vomiting": 3, "abdominal_pain": 3, "dark_or_tarry_stool": 1}),
+    (0.23, {"back_pain": 8, "abdominal_pain": 7, "abdominal_swelling_or_pressure": 4, "indigestion": 3,
+            "enlarged_gall_bladder": 2, "loss_of_appetite": 2, "constipation": 2}),
+    (0.25, {"high_blood_sugar": 10, "sudden_weight_loss": 5, "loss_of_appetite": 3, "back_pain": 3,
+            "blood_clot": 2, "taste_changes": 2}),
+    (0.15, {"loose_stool": 8, "greasy_stool": 3, "floating_stool": 3, "smelly_stool": 2,
+            "sudden_weight_loss": 3, "abdominal_pain": 4, "indigestion": 3}),
+]  # fmt: skip
+
+CONCEPTS = (*_SYMPTOMS, *_RISK_FACTORS)
+SYMPTOM_COUNT = len(_SYMPTOMS)
+NO_CONCEPT = -1
+PRESENTATION_SHARES = np.array([share for share, _ in _PRESENTATIONS])
+
+PRONENESS_SHARES = np.array([0.6, 0.35, 0.05])
+_PRONENESS = np.array([0.5, 1.4, 4.2])
+_PERCENT = np.array([s.percent for s in _SYMPTOMS.values()] + [both[0] for both in _RISK_FACTORS.values()])
+# Per session, for each percent of users. Symptoms need less, since every lookup period opens with one.
+_RATE_PER_PERCENT = np.where(np.arange(len(CONCEPTS)) < SYMPTOM_COUNT, 0.00008, 0.00032)
+_RATES = _PERCENT * _RATE_PER_PERCENT
+BACKGROUND = np.outer(_PRONENESS, _RATES)  # proneness × concept
+RECURRENCE = 0.012  # the chance that a session returns to the user's first symptom
+
+AGE_EDGES = np.array([13, 18, 25, 35, 50, 86])
+_AGE_SHARES = np.array([0.06, 0.14, 0.22, 0.28, 0.30])
+_PATIENT_AGE_SHARES = np.array([0.005, 0.035, 0.10, 0.24, 0.62])
+_LONGEST_WEEKS = 530
+
+
+@dataclass(frozen=True)
+class Signs:
+    """All that sets patients apart before their last week."""
+
+    early: Floats  # presentation × whole weeks before diagnosis × concept
+    age_shares: Floats
+    patient_age_shares: Floats
+
+    @classmethod
+    def of(cls, settings: SimulationSettings) -> "Signs":
+        early = np.zeros((len(_PRESENTATIONS), _LONGEST_WEEKS, len(CONCEPTS)))
+        if settings.signal:
+            peaks = np.array([[peak.get(name, 0) for name in _SYMPTOMS] for _, peak in _PRESENTATIONS]) / 100
+            fading = np.exp(-np.arange(_LONGEST_WEEKS)[:, None] / [s.weeks for s in _SYMPTOMS.values()])
+            early[..., :SYMPTOM_COUNT] = peaks[:, None, :] * fading
+            lifts = np.array([positives / negatives for negatives, positives in _RISK_FACTORS.values()])
+            early[..., SYMPTOM_COUNT:] = (lifts - 1) * _RATES[SYMPTOM_COUNT:]
+            early[:, settings.signal_weeks or _LONGEST_WEEKS :] = 0
+        older = settings.signal and settings.signal_weeks is None
+        return cls(early, _AGE_SHARES, _PATIENT_AGE_SHARES if older else _AGE_SHARES)
+
+    def draw_early(self, rng: np.random.Generator, presentation: Ints, weeks: Ints) -> Ints:
+        """The concept of each of patients' sessions, or NO_CONCEPT where it is left to the background."""
+        edges = self.early.cumsum(axis=2)[presentation, weeks]
+        concept = (edges <= rng.random((len(weeks), 1))).sum(axis=1)
+        return np.where(concept < len(CONCEPTS), concept, NO_CONCEPT)
+
+
+def draw_first_symptoms(rng: np.random.Generator, users: int) -> Ints:
+    return choose(rng, _PERCENT[:SYMPTOM_COUNT], users)
+
+
+def draw_background(rng: np.random.Generator, proneness: Ints, first_symptom: Ints) -> Ints:
+    """The concept of each session, or NO_CONCEPT, given its user's proneness and first symptom."""
+    luck = rng.random(len(proneness))
+    concept = np.where(luck < RECURRENCE, first_symptom, NO_CONCEPT)
+    fresh = np.flatnonzero(1 - luck < BACKGROUND.sum(axis=1)[proneness])
+    concept[fresh] = choose(rng, _RATES, len(fresh))
+    return concept
