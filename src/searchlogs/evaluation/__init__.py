@@ -1,0 +1,1 @@
+"""Statistics on held-out scores. Summaries are JSON-safe, with None for what cannot be measured."""

@@ -1,0 +1,77 @@
+"""The model among those who searched for one symptom or risk factor (Table 6)."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from searchlogs.evaluation import roc
+from searchlogs.evaluation.delong import Placements, subgroup_test
+from searchlogs.evaluation.scored import Bools, Json, Ranking, Scored
+from searchlogs.settings.evaluation import EvaluationSettings
+
+MIN_POSITIVES = 10
+
+
+def subgroup_table(
+    scored: Scored, members: Mapping[str, Bools], kinds: Mapping[str, str], settings: EvaluationSettings
+) -> list[Json]:
+    """A row for each subgroup with enough positives, highest AUROC first."""
+    pooled = scored.ranking
+    whole = Placements.of(pooled)
+    thresholds = {fpr: roc.threshold_of_sorted(pooled.negatives, fpr) for fpr in settings.fprs}
+    rows = []
+    for name, member in members.items():
+        is_member = np.asarray(member, dtype=bool)
+        positives = is_member[pooled.positive_rows]
+        if positives.sum() < MIN_POSITIVES:
+            continue
+        negatives = is_member[pooled.negative_rows]
+        ranking = pooled.select(positives, negatives)
+        part = Placements.of(ranking)
+        points = [_at_threshold(ranking, fpr, thresholds[fpr]) for fpr in settings.fprs]
+        rows.append(
+            {
+                "name": name,
+                "kind": kinds[name],
+                "positives": len(ranking.positives),
+                "negatives": len(ranking.negatives),
+                "auroc": roc.area(ranking),
+                "auroc_interval": part.interval if part else None,
+                "delong": subgroup_test(whole, part, positives, negatives) if whole and part else None,
+                "tpr_at_fpr": points,
+                **_capture_and_cost(points, len(ranking.negatives)),
+            }
+        )
+    _add_bonferroni([row["delong"] for row in rows if row["delong"]])
+    return sorted(rows, key=lambda row: (-(row["auroc"] or 0), row["name"]))
+
+
+def _at_threshold(ranking: Ranking, fpr: float, threshold: float | None) -> Json:
+    return {
+        "fpr": fpr,
+        "tpr": roc.share_above(ranking.positives, threshold),
+        "fpr_reached": roc.share_above(ranking.negatives, threshold),
+        "true_alerts": None if threshold is None else roc.count_above(ranking.positives, threshold),
+        "false_alerts": None if threshold is None else roc.count_above(ranking.negatives, threshold),
+    }
+
+
+def _capture_and_cost(points: list[Json], negatives: int) -> Json:
+    measured = [point for point in points if point["tpr"] is not None]
+    if not measured:
+        return dict.fromkeys(("capture_fpr", "capture", "cost", "ratio", "nominal_cost"))
+    lowest = min(measured, key=lambda point: point["fpr"])
+    capture, cost = lowest["true_alerts"], lowest["false_alerts"]
+    return {
+        "capture_fpr": lowest["fpr"],
+        "capture": capture,
+        # Counted, since a high-risk subgroup draws more than its share of false alerts.
+        "cost": cost,
+        "ratio": capture / cost if cost else None,
+        "nominal_cost": lowest["fpr"] * negatives,
+    }
+
+
+def _add_bonferroni(tests: list[Json]) -> None:
+    for test in tests:
+        test["p_bonferroni"] = None if test["p"] is None else min(1.0, test["p"] * len(tests))
