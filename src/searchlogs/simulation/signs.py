@@ -59,14 +59,14 @@ _RISK_FACTORS = {
 # Invented: the share of patients, and the percent of their sessions about each symptom just before diagnosis.
 _PRESENTATIONS: list[tuple[float, dict[str, float]]] = [
     (0.15, {}),
-    (0.22, {"yellow_skin_or_eyes": 10, "enlarged_gall_bladder": 8, "dark_urine": 5, "light_stool": 3,
-            "itchy_skin": 3, "nausea_or_vomiting": 3, "abdominal_pain": 3, "dark_or_tarry_stool": 1}),
-    (0.23, {"back_pain": 8, "abdominal_pain": 7, "abdominal_swelling_or_pressure": 4, "indigestion": 3,
-            "enlarged_gall_bladder": 2, "loss_of_appetite": 2, "constipation": 2}),
-    (0.25, {"high_blood_sugar": 10, "sudden_weight_loss": 5, "loss_of_appetite": 3, "back_pain": 3,
-            "blood_clot": 2, "taste_changes": 2}),
-    (0.15, {"loose_stool": 8, "greasy_stool": 3, "floating_stool": 3, "smelly_stool": 2,
-            "sudden_weight_loss": 3, "abdominal_pain": 4, "indigestion": 3}),
+    (0.22, {"yellow_skin_or_eyes": 5, "enlarged_gall_bladder": 4, "dark_urine": 2.5, "light_stool": 1.5,
+            "itchy_skin": 1.5, "nausea_or_vomiting": 1.5, "abdominal_pain": 1.5, "dark_or_tarry_stool": 0.5}),
+    (0.23, {"back_pain": 4, "abdominal_pain": 3.5, "abdominal_swelling_or_pressure": 2, "indigestion": 1.5,
+            "enlarged_gall_bladder": 1, "loss_of_appetite": 1, "constipation": 1}),
+    (0.25, {"high_blood_sugar": 5, "sudden_weight_loss": 2.5, "loss_of_appetite": 1.5, "back_pain": 1.5,
+            "blood_clot": 1, "taste_changes": 1}),
+    (0.15, {"loose_stool": 4, "greasy_stool": 1.5, "floating_stool": 1.5, "smelly_stool": 1,
+            "sudden_weight_loss": 1.5, "abdominal_pain": 2, "indigestion": 1.5}),
 ]  # fmt: skip
 
 CONCEPTS = (*_SYMPTOMS, *_RISK_FACTORS)
@@ -78,7 +78,7 @@ PRONENESS_SHARES = np.array([0.6, 0.35, 0.05])
 _PRONENESS = np.array([0.5, 1.4, 4.2])
 _PERCENT = np.array([s.percent for s in _SYMPTOMS.values()] + [both[0] for both in _RISK_FACTORS.values()])
 # Per session, for each percent of users. Symptoms need less, since every lookup period opens with one.
-_RATE_PER_PERCENT = np.where(np.arange(len(CONCEPTS)) < SYMPTOM_COUNT, 0.00008, 0.00032)
+_RATE_PER_PERCENT = np.where(np.arange(len(CONCEPTS)) < SYMPTOM_COUNT, 0.00008, 0.00022)
 _RATES = _PERCENT * _RATE_PER_PERCENT
 BACKGROUND = np.outer(_PRONENESS, _RATES)  # proneness × concept
 RECURRENCE = 0.012  # the chance that a session returns to the user's first symptom
