@@ -1,0 +1,103 @@
+"""Measure the ontology matcher: on labelled wordings, and on a file of real queries."""
+
+import argparse
+import csv
+import gzip
+import random
+import time
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from searchlogs.tagging.matcher import Matcher
+from searchlogs.tagging.normalise import normalise
+from searchlogs.tagging.ontology import load_ontology
+
+BATCH_ROWS = 250_000
+
+
+def tag(matcher: Matcher, queries: list[str]) -> list[tuple[set[str], bool]]:
+    """Each query's concepts, and whether it states a diagnosis."""
+    matches = matcher.match(normalise(pa.array(queries)))
+    ids = matcher.ontology.concept_ids
+    bits = np.unpackbits(matches.concepts, axis=1, bitorder="little")
+    return [
+        ({ids[position] for position in np.flatnonzero(row)}, bool(statement))
+        for row, statement in zip(bits, matches.statement, strict=True)
+    ]
+
+
+def read_queries(paths: list[Path]) -> list[str]:
+    queries: list[str] = []
+    for path in paths:
+        with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as lines:
+            queries += (line.strip().split("\t")[-1] for line in lines)
+    return list(dict.fromkeys(queries))
+
+
+def score(matcher: Matcher, options: argparse.Namespace) -> None:
+    rows = []
+    for path in options.files:
+        with path.open(encoding="utf-8") as lines:
+            rows += csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
+    outcomes = defaultdict(list)
+    for row, (concepts, stated) in zip(rows, tag(matcher, [row["query"] for row in rows]), strict=True):
+        measure, fired, wanted = {
+            "statement": ("statements found", stated, True),
+            "near_miss": ("near misses accepted", stated, False),
+            "look_alike": ("look-alikes matched", bool(concepts), False),
+        }.get(row["label"], ("symptom wordings found", row["label"] in concepts, True))
+        outcomes[measure].append(fired)
+        if options.errors and fired != wanted:
+            print(f"wrong: {row['label']}\t{row['query']}\t{' '.join(sorted(concepts))}")
+    for measure, results in outcomes.items():
+        print(f"{measure}: {sum(results)} of {len(results)} ({np.mean(results):.1%})")
+
+
+def sample(matcher: Matcher, options: argparse.Namespace) -> None:
+    queries = read_queries(options.files)
+    tagged = [
+        (query, found) for query, (found, _) in zip(queries, tag(matcher, queries), strict=True) if found
+    ]
+    print(f"{len(tagged)} of {len(queries)} distinct queries match a concept")
+    for query, found in random.Random(options.seed).sample(tagged, min(200, len(tagged))):
+        print(f"{query}\t{' '.join(sorted(found))}")
+
+
+def speed(matcher: Matcher, options: argparse.Namespace) -> None:
+    queries = read_queries(options.files)
+    raw = pa.array(random.Random(options.seed).choices(queries, k=BATCH_ROWS))
+    normalised = normalise(raw)
+    for name, step in {
+        "normalise": lambda: normalise(raw),
+        "match": lambda: matcher.match(normalised),
+    }.items():
+        seconds = []
+        for _ in range(5):
+            started = time.process_time()
+            step()
+            seconds.append(time.process_time() - started)
+        print(f"{name}: {BATCH_ROWS / np.median(seconds):,.0f} queries a CPU second")
+
+
+def main() -> None:
+    commands = {"score": score, "sample": sample, "speed": speed}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("command", choices=commands)
+    parser.add_argument("files", nargs="+", type=Path)
+    parser.add_argument("--ontology", default="pancreatic_cancer")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--errors", action="store_true", help="list the queries that score gets wrong")
+    options = parser.parse_args()
+    started = time.process_time()
+    ontology = load_ontology(options.ontology)
+    loaded = time.process_time()
+    matcher = Matcher(ontology)
+    print(f"load: {loaded - started:.3f} s, build: {time.process_time() - loaded:.3f} s")
+    commands[options.command](matcher, options)
+
+
+if __name__ == "__main__":
+    main()
