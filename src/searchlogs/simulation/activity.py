@@ -63,7 +63,8 @@ def _days(rng: np.random.Generator, user: Ints, users: int, days: int) -> Ints:
     owner = user[in_burst]
     onset = rng.random((users, _BURSTS_PER_USER))[owner, rng.integers(_BURSTS_PER_USER, size=len(owner))]
     position[in_burst] = (onset + rng.exponential(5, len(owner)) / stay[owner]) % 1
-    return (arrival[user] + position * stay[user]).astype(np.int64)
+    day: Floats = arrival[user] + position * stay[user]
+    return day.astype(np.int64)
 
 
 def _times_of_day(rng: np.random.Generator, user: Ints, users: int) -> Ints:

@@ -35,7 +35,7 @@ def simulate_block(users: range, settings: SimulationSettings, book: Phrasebook)
     parts = [ordinary_queries(rng, people, sessions, concept)]
     for added in added_queries(rng, people, settings.days):
         in_log = (added.time >= 0) & (added.time < settings.days * DAY)
-        parts.append(added._make(column[in_log] for column in added))
+        parts.append(added.only(in_log))
     queries = Queries._make(np.concatenate(columns) for columns in zip(*parts, strict=True))
 
     gender = pa.array(["female", "male"]).take(rng.integers(2, size=len(users)))

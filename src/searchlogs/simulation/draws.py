@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Ints = NDArray[np.int64]
+Positions = NDArray[np.int32]  # in an Arrow array
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
@@ -14,8 +15,8 @@ WEEK = 7 * DAY
 
 def choose(rng: np.random.Generator, weights: ArrayLike, size: int) -> Ints:
     """Positions in `weights`, each drawn in proportion to its weight."""
-    edges = np.cumsum(weights)
-    return np.searchsorted(edges, rng.random(size) * edges[-1], side="right")
+    edges: Floats = np.cumsum(weights)
+    return np.searchsorted(edges, rng.uniform(0, float(edges[-1]), size), side="right")
 
 
 def owners(counts: Ints) -> Ints:

@@ -66,7 +66,8 @@ def _evidence_of_sessions(users: pa.RecordBatch, cutoffs: Ints, lead_weeks: int,
     by_class = (tally @ by_outcome).reshape(len(counts), *chances.shape[3:])
     by_presentation = logsumexp(by_class, axis=2, b=signs.PRONENESS_SHARES)
     patient = logsumexp(by_presentation[:, 1:], axis=1, b=signs.PRESENTATION_SHARES)
-    ratio: Floats = patient - by_presentation[:, 0]
+    # Rounded, so that users with the same evidence tie rather than being ranked by rounding error.
+    ratio: Floats = np.round(patient - by_presentation[:, 0], 9)
     return ratio
 
 

@@ -12,6 +12,7 @@ from searchlogs.simulation.phrasebook import HEALTH, THEMES, TOPICS, words
 from searchlogs.simulation.signs import NO_CONCEPT, SYMPTOM_COUNT
 
 _BOT_QUERIES = (101_000, 125_000)
+_INTERESTS = 8  # topics of each user; the first ones are searched most
 _SURGE_DAYS = 6.5  # inside the week that the shortest lead leaves out
 
 
@@ -20,6 +21,9 @@ class Queries(NamedTuple):
     time: Ints
     theme: Ints
     subject: Floats  # where among the theme's texts, from 0 to 1
+
+    def only(self, kept: Flags) -> "Queries":
+        return Queries(self.user[kept], self.time[kept], self.theme[kept], self.subject[kept])
 
 
 def ordinary_queries(rng: np.random.Generator, people: People, sessions: Sessions, concept: Ints) -> Queries:
@@ -78,9 +82,8 @@ def _draw_topics(rng: np.random.Generator, people: People, user: Ints) -> Ints:
     """Each session's topic: health at the user's own rate, else mostly one of their own interests."""
     users, count = len(people.kind), len(user)
     weights = [topic.get("weight", 0) for topic in words("topics").values()]
-    topic = choose(rng, weights, users * 8).reshape(users, 8)[
-        user, (rng.random(count) ** 2 * 8).astype(np.int64)
-    ]
+    interests = choose(rng, weights, users * _INTERESTS).reshape(users, _INTERESTS)
+    topic = interests[user, (rng.random(count) ** 2 * _INTERESTS).astype(np.int64)]
     stray = np.flatnonzero(rng.random(count) < 0.2)
     topic[stray] = choose(rng, weights, len(stray))
     health_share = np.where(people.professional, rng.uniform(0.3, 0.7, users), rng.beta(2, 70, users))

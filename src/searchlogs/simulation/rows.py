@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from searchlogs.simulation.draws import DAY, Flags, Ints
+from searchlogs.simulation.draws import WEEK, Flags, Ints, Positions
 from searchlogs.simulation.phrasebook import HEALTH, TOPICS, Phrasebook
 from searchlogs.simulation.queries import Queries
 
@@ -54,9 +54,7 @@ def log_rows(rng: np.random.Generator, queries: Queries, user_ids: pa.Array, boo
     )
 
 
-def _draw_texts(
-    rng: np.random.Generator, queries: Queries, book: Phrasebook
-) -> tuple[np.ndarray, np.ndarray]:
+def _draw_texts(rng: np.random.Generator, queries: Queries, book: Phrasebook) -> tuple[Positions, Positions]:
     count, size = len(queries.theme), book.stems.sizes[queries.theme]
     reworded = (queries.subject * size).astype(np.int64) + rng.integers(4, size=count)
     stem = book.stems.starts[queries.theme] + reworded % size
@@ -64,7 +62,7 @@ def _draw_texts(
     return stem.astype(np.int32), rare * rng.integers(1, len(book.endings), count, np.int32)
 
 
-def _draw_urls(rng: np.random.Generator, theme: Ints, book: Phrasebook) -> np.ndarray:
+def _draw_urls(rng: np.random.Generator, theme: Ints, book: Phrasebook) -> Positions:
     topic = np.where(theme < len(TOPICS), theme, HEALTH)
     astray = rng.integers(len(topic), size=len(topic) // 5)
     topic[astray] = rng.integers(len(TOPICS), size=len(astray))
@@ -72,9 +70,10 @@ def _draw_urls(rng: np.random.Generator, theme: Ints, book: Phrasebook) -> np.nd
     return (book.urls.starts[topic] + page).astype(np.int32)
 
 
-def _draw_states(rng: np.random.Generator, user: np.ndarray, time: Ints, book: Phrasebook) -> np.ndarray:
+def _draw_states(rng: np.random.Generator, user: Positions, time: Ints, book: Phrasebook) -> Positions:
     """Users search from home, but for a week away each year. The states are listed largest first."""
     users = int(user.max()) + 1
-    home, away = (rng.random((2, users)) ** 2 * len(book.states)).astype(np.int8)
-    travelling = time // (7 * DAY) % 52 == rng.integers(52, size=users)[user]
-    return np.where(travelling, away[user], home[user])
+    home, away = (rng.random((2, users)) ** 2 * len(book.states)).astype(np.int32)
+    travelling = time // WEEK % 52 == rng.integers(52, size=users)[user]
+    state: Positions = np.where(travelling, away[user], home[user])
+    return state

@@ -3,8 +3,12 @@
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from searchlogs.errors import UsageError
+from searchlogs.tagging.matcher import Matcher
+from searchlogs.tagging.normalise import normalise
+from searchlogs.tagging.ontology import load_ontology
 
 
 def read_vocabulary(path: Path, fewest: int) -> list[str]:
@@ -15,7 +19,16 @@ def read_vocabulary(path: Path, fewest: int) -> list[str]:
         raise UsageError(
             f"The vocabulary {path} cannot be read. Give UTF-8 text, plain or gzipped, one query a line."
         ) from None
-    queries = [line for line in dict.fromkeys(map(str.strip, lines)) if line]
+    queries = _unremarkable(pa.array(list(dict.fromkeys(map(str.strip, lines))), pa.string()))
     if len(queries) < fewest:
         raise UsageError(f"The vocabulary {path} has {len(queries)} usable queries. Give at least {fewest}.")
     return queries
+
+
+def _unremarkable(queries: pa.Array) -> list[str]:
+    """Leave out what a study would notice, or the truth files would no longer be the truth."""
+    normalised = normalise(queries)
+    found = Matcher(load_ontology("pancreatic_cancer")).match(normalised)
+    noticed = found.concepts.any(axis=1) | found.names_disease | found.treatment | found.specific_treatment
+    kept: list[str] = queries.filter(pc.and_(pc.not_equal(normalised, ""), pa.array(~noticed))).to_pylist()
+    return kept

@@ -1,0 +1,106 @@
+import math
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.special import expit
+
+from searchlogs.errors import DataError, UsageError
+from searchlogs.settings.simulation import SimulationSettings
+from searchlogs.simulation import signs
+from searchlogs.simulation.draws import WEEK
+from searchlogs.simulation.oracle import log_likelihood_ratios
+from searchlogs.simulation.writer import simulate
+
+SETTINGS = SimulationSettings(
+    users=24_000, events_per_user=80, symptom_share=1, patient_share=0.25, busy_patients=False
+)
+
+
+@pytest.fixture(scope="module")
+def out(tmp_path_factory):
+    path = tmp_path_factory.mktemp("simulation")
+    simulate(SETTINGS, path)
+    return path
+
+
+def cohort_of(out, lead_weeks):
+    """Users with a lookup period. Non-patients draw an index as patients do, so that only signs differ."""
+    users = pd.read_parquet(out / "_mentions.parquet")
+    diagnosed = pd.read_csv(out / "_truth.csv", parse_dates=["diagnosed_at"]).diagnosed_at
+    rng = np.random.default_rng(0)
+
+    def draw_index(starts):
+        weights = np.cumsum((starts - starts[0]).astype(float) ** 2)
+        return int(starts[np.searchsorted(weights, rng.random() * weights[-1])])
+
+    users = users[users.starts.map(len) > 0].assign(patient=diagnosed.notna())
+    users["index_at"] = diagnosed.fillna(pd.to_datetime(users.starts.map(draw_index), unit="s", utc=True))
+    users["lookup_start"] = pd.to_datetime(users.starts.str[0], unit="s", utc=True)
+    users["lookup_end"] = users.index_at - pd.Timedelta(weeks=lead_weeks)
+    return users[users.lookup_end - users.lookup_start >= pd.Timedelta(days=28)]
+
+
+@pytest.mark.parametrize("lead_weeks", [1, 13])
+def test_the_ratios_are_calibrated(out, lead_weeks):
+    cohort = cohort_of(out, lead_weeks)
+    patient = cohort.patient.to_numpy()
+    ratios = log_likelihood_ratios(out, cohort, lead_weeks)
+    assert np.exp(-ratios[patient]).mean() == pytest.approx(1, abs=0.1)
+
+    chance = expit(ratios + math.log(patient.sum() / (~patient).sum()))
+    band = np.digitize(chance, [0.05, 0.1, 0.2, 0.5, 0.9])
+    expected, variance = np.bincount(band, chance), np.bincount(band, chance * (1 - chance))
+    assert len(expected) == 6
+    assert (np.abs(np.bincount(band, patient) - expected) < 3.5 * np.sqrt(variance)).all()
+
+
+def slow_ratio(user, model):
+    def likelihood(early):
+        total = 0
+        for share, background in zip(signs.PRONENESS_SHARES, signs.BACKGROUND, strict=True):
+            product = share
+            for start, concept in zip(user.starts[1:], user.concepts[1:], strict=True):
+                if start >= user.lookup_end.timestamp():
+                    break
+                sign = early[int(user.index_at.timestamp() - start) // WEEK]
+                usual = background.copy()
+                usual[user.concepts[0]] += signs.RECURRENCE
+                chances = sign + (1 - sign.sum()) * usual
+                product *= chances[concept] if concept >= 0 else 1 - chances.sum()
+            total += product
+        return total
+
+    as_patient = sum(s * likelihood(e) for s, e in zip(signs.PRESENTATION_SHARES, model.early, strict=True))
+    return math.log(as_patient / likelihood(0 * model.early[0]))
+
+
+def test_the_ratios_equal_a_slow_twins_in_any_row_order(out):
+    cohort, model = cohort_of(out, 5).sample(150, random_state=0), signs.Signs.of(SETTINGS)
+    expected = [slow_ratio(user, model) for user in cohort.itertuples()]
+    assert log_likelihood_ratios(out, cohort, 5, use_age=False) == pytest.approx(expected)
+
+
+def test_only_a_known_age_counts(out):
+    cohort = cohort_of(out, 1)
+    of_age = log_likelihood_ratios(out, cohort, 1) - log_likelihood_ratios(out, cohort, 1, use_age=False)
+    assert set(cohort.user_id[cohort.age.notna()]) <= set(pd.read_csv(out / "_users.csv").user_id)
+    assert np.allclose(of_age[cohort.age.isna()], 0)
+    assert np.allclose(of_age[cohort.age >= 50], math.log(0.62 / 0.30))
+
+
+@pytest.mark.parametrize(("changes", "lead_weeks"), [({"signal": False}, 1), ({"signal_weeks": 4}, 5)])
+def test_with_nothing_to_see_everyone_ties(tmp_path, changes, lead_weeks):
+    simulate(SimulationSettings(users=500, **changes), tmp_path)
+    ratios = log_likelihood_ratios(tmp_path, cohort_of(tmp_path, lead_weeks), lead_weeks)
+    assert set(ratios) == {0}
+
+
+def test_no_period_gives_nan_and_a_foreign_cohort_is_refused(out, tmp_path):
+    cohort = cohort_of(out, 1).head(2).reset_index(drop=True)
+    cohort.loc[0, "lookup_end"] = pd.NaT
+    assert np.isnan(log_likelihood_ratios(out, cohort, 1)).tolist() == [True, False]
+    with pytest.raises(DataError, match="not in"):
+        log_likelihood_ratios(out, cohort.assign(user_id=["a", "b"]), 1)
+    with pytest.raises(UsageError, match=r"_simulation\.json"):
+        log_likelihood_ratios(tmp_path, cohort, 1)
