@@ -1,0 +1,1 @@
+"""The shareable report, its CSV tables, and the terminal's summary. All are made from metrics.json alone."""

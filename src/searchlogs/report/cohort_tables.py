@@ -1,0 +1,113 @@
+"""Who is in the study: attrition, matching and the statements that made the positives."""
+
+from collections.abc import Iterator, Sequence
+
+from searchlogs.evaluation.scored import Json
+from searchlogs.report import formats
+from searchlogs.report.disclosure import MIN_COUNT, WITHHELD, CohortCounts, blurred, fold_rare_patterns
+from searchlogs.report.table import Table
+
+KEPT = ("positive", "negative")
+_QUANTITIES = {"duration_days": "Duration (days)", "queries": "Queries"}
+
+
+def cohort_tables(metrics: Json) -> Iterator[Table]:
+    cohort = metrics["cohort"]
+    yield _attrition(cohort)
+    if cohort[0]["matching"].get("after"):
+        yield _balance(cohort)
+        yield _matching_by_lead(cohort)
+    if metrics.get("statement_patterns"):
+        yield _patterns(metrics["statement_patterns"], CohortCounts(cohort))
+
+
+def _attrition(cohort: Sequence[Json]) -> Table:
+    counts = CohortCounts(cohort)
+    statuses = [status for status in counts.statuses if status not in KEPT] + list(KEPT)
+    rows = [["all", "All users", counts.total(statuses), counts.total(statuses)]]
+    for at, status in enumerate(statuses):
+        remaining = "" if status in KEPT else counts.total(statuses[at + 1 :])
+        rows.append([status, formats.STATUS_MEANINGS.get(status, status), counts.total([status]), remaining])
+    note = "Each user leaves at the first rule that applies."
+    if not counts.exact:
+        note += " Some counts are under 10, so the others are rounded (~) and need not add up."
+    title = f"Attrition at a lead of {formats.weeks(cohort[0]['lead_weeks'])}"
+    return Table("attrition", title, ["Status", "Meaning", "Users", "Remaining"], rows, note, 2)
+
+
+def _can_describe(sides: Json) -> bool:
+    return bool(min(sides["positives"]["n"], sides["negatives"]["n"]) >= MIN_COUNT)
+
+
+def _balance(cohort: Sequence[Json]) -> Table:
+    matching, counts = cohort[0]["matching"], CohortCounts(cohort)
+    stages = {"before": "Before", "after": "After"} if matching["applied"] else {"after": "Not applied"}
+    rows = []
+    for quantity, label in _QUANTITIES.items():
+        for stage, stage_label in stages.items():
+            sides = matching[stage][quantity]
+            negatives = ["negative", "unmatched"] if stage == "before" else ["negative"]
+            row = [label, stage_label, counts.total(["positive"]), counts.total(negatives)]
+            rows.append(row + (_balance_cells(sides) if _can_describe(sides) else [WITHHELD]))
+    columns = ["Lookup period", "Matching", "Positives", "Negatives", "Positives' mean (SD)"]
+    columns += ["Negatives' mean (SD)", "KS D", "KS p", "Standardised difference"]
+    note = "KS is the two-sample Kolmogorov-Smirnov test. A small D and a large p mean alike."
+    return Table("balance", "Balance of positives and negatives", columns, rows, note, 2)
+
+
+def _balance_cells(sides: Json) -> list[str]:
+    return [
+        *(
+            f"{formats.significant(sides[side]['mean'])} ({formats.significant(sides[side]['sd'])})"
+            for side in ("positives", "negatives")
+        ),
+        formats.decimal(sides["d"]),
+        formats.p_value(sides["p"]),
+        formats.decimal(sides["standardised_difference"], 2),
+    ]
+
+
+def _matching_by_lead(cohort: Sequence[Json]) -> Table:
+    rows = []
+    for at, lead in enumerate(cohort):
+        counts, matching = CohortCounts(cohort, at), lead["matching"]
+        verdict = {True: "Passed", False: "Failed", None: "Not tested"}[matching["passed"]]
+        row = [formats.weeks(lead["lead_weeks"]), verdict if matching["applied"] else "Not applied"]
+        row += [counts.total([status]) for status in KEPT]
+        after = matching.get("after")
+        if after and _can_describe(after["queries"]):
+            kept, removed = (counts.number(counts.statuses.get(key, 0)) for key in ("negative", "unmatched"))
+            row.append(f"{kept / max(kept + removed, 1):.0%}")
+            row += [formats.p_value(after[quantity]["p"]) for quantity in _QUANTITIES]
+        else:
+            row.append(WITHHELD)
+        rows.append(row)
+    columns = [
+        "Lead",
+        "Matching",
+        "Positives",
+        "Negatives",
+        "Negatives kept",
+        "KS p, duration",
+        "KS p, queries",
+    ]
+    note = "Filters and matching run afresh at each lead, on that lead's cut-off."
+    return Table("matching", "The cohort at each lead", columns, rows, note, 2)
+
+
+def _patterns(patterns: Json, counts: CohortCounts) -> Table:
+    name, title = "statement_patterns", "Positives by the wording of their statement"
+    if "not_measured" in patterns:
+        return Table.explaining(name, title, f"Not measured: {patterns['not_measured']}")
+    total = sum(patterns.values())
+    if total < MIN_COUNT:
+        return Table.explaining(name, title, f"Withheld: there are under {MIN_COUNT} positives.")
+    rows = [
+        [pattern, counts.show(count), f"{blurred(count) / blurred(total):.0%}"]
+        for pattern, count in fold_rare_patterns(patterns)
+    ]
+    rows[0][0] += f" (with any pattern under {MIN_COUNT})"
+    note = (
+        "These are names of the ontology's patterns. A surprisingly common one may match the wrong queries."
+    )
+    return Table(name, title, ["Pattern", "Positives", "Share"], rows, note)
