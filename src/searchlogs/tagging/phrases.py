@@ -60,6 +60,6 @@ def _bracketed(inside: str, at_most: int | None) -> Slot:
     if "|" not in inside:
         return Slot(group=inside.strip(), at_most=at_most)
     choices = tuple(words_of(choice) for choice in inside.split("|"))
-    if not all(choices):
-        raise ValueError(f"<{inside}> has an empty choice; write <maybe a|b> for an optional one")
-    return Slot(choices=choices, at_most=at_most)
+    if not any(choices):
+        raise ValueError(f"<{inside}> is empty; put words between the bars")
+    return Slot(choices=tuple(filter(None, choices)), at_most=at_most or (None if all(choices) else 1))
