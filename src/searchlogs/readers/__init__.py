@@ -1,0 +1,1 @@
+"""Logs and side tables in, Arrow tables out. Nothing here needs Spark."""

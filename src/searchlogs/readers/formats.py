@@ -1,0 +1,39 @@
+"""Choose the reader for a table."""
+
+from collections.abc import Iterator, Sequence
+
+from searchlogs.errors import DataError
+from searchlogs.readers.columns import Wanted
+from searchlogs.readers.delimited import read_delimited
+from searchlogs.readers.files import File, Format, detect_format
+from searchlogs.readers.json_records import read_json
+from searchlogs.readers.parquet import read_parquet
+from searchlogs.readers.rows import Rows
+from searchlogs.settings.input import InputSettings
+
+_CHOSEN: dict[str, Format] = {
+    "parquet": "parquet",
+    "csv": "delimited",
+    "tsv": "delimited",
+    "aol": "delimited",
+    "jsonl": "json",
+}
+
+
+def format_of(file: File, settings: InputSettings) -> Format:
+    return _CHOSEN.get(settings.format) or detect_format(file)
+
+
+def read_rows(
+    file: File, settings: InputSettings, wanted: Wanted, row_groups: Sequence[int] | None = None
+) -> Iterator[Rows]:
+    match format_of(file, settings):
+        case "parquet":
+            return read_parquet(file, wanted, row_groups)
+        case "json":
+            return read_json(file, wanted)
+        case "delimited":
+            return read_delimited(file, settings, wanted)
+        case other:
+            kind = "a web page" if other == "html" else "an archive"
+            raise DataError(f"{file.name} is {kind}. Give a CSV, TSV, JSON Lines or Parquet file.")

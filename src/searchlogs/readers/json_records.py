@@ -1,0 +1,136 @@
+"""Read JSON Lines, or one JSON array of objects."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
+from typing import IO, Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.json
+
+from searchlogs.errors import DataError
+from searchlogs.readers.columns import Wanted, flatten, select
+from searchlogs.readers.events import Reason
+from searchlogs.readers.files import HEAD_SIZE, MAX_LINE_LENGTH, File
+from searchlogs.readers.rows import BrokenRow, Rows
+
+_ARRAY_BATCH = 50_000
+_BETWEEN_ITEMS = re.compile(r"[\s,]*")
+_DEEPEST = 200
+
+
+def read_json(file: File, wanted: Wanted) -> Iterator[Rows]:
+    batches = _array_batches(file) if file.head().lstrip().startswith("[") else _line_batches(file)
+    for rows in batches:
+        yield (
+            replace(rows, table=select(rows.table, wanted.locate(rows.table.column_names, file.name)))
+            if (rows.table.num_rows or rows.broken)
+            else rows
+        )
+        if rows.table.num_rows:
+            # Keys are per record, so a later batch may lack one that the file has.
+            wanted = replace(wanted, required=())
+
+
+def array_items(stream: IO[str], source: str) -> Iterator[Any]:
+    """The items of one JSON array, however long it is."""
+    decoder = json.JSONDecoder()
+    text, at = stream.read(HEAD_SIZE).lstrip(), 1
+    while True:
+        gap = _BETWEEN_ITEMS.match(text, at)
+        at = gap.end() if gap else at
+        if text.startswith("]", at):
+            if (text[at + 1 :] + stream.read(HEAD_SIZE)).strip():
+                raise DataError(f"{source} goes on after its JSON array ends. Keep one array in each file.")
+            return
+        try:
+            item, at = decoder.raw_decode(text, at)
+        except (ValueError, RecursionError):
+            more = stream.read(max(HEAD_SIZE, len(text) - at))
+            if not more or len(text) - at > MAX_LINE_LENGTH:
+                raise DataError(f"{source} is cut short, or is not valid JSON. Export it again.") from None
+            text, at = text[at:] + more, 0
+        else:
+            yield item
+
+
+def _array_batches(file: File) -> Iterator[Rows]:
+    with file.text() as stream:
+        items = enumerate(array_items(stream, file.name), 1)
+        while batch := list(islice(items, _ARRAY_BATCH)):
+            yield _parse_each((number, json.dumps(item)) for number, item in batch)
+
+
+def _line_batches(file: File) -> Iterator[Rows]:
+    first_line = 1
+    for block in file.blocks():
+        count = block.count("\n") + (not block.endswith("\n"))
+        table = _parse_uniform(block, count)
+        if table is None:
+            yield _parse_each(enumerate(block.split("\n"), first_line))
+        else:
+            yield Rows(table, np.arange(first_line, first_line + count))
+        first_line += count
+
+
+def _parse_uniform(block: str, count: int) -> pa.Table | None:
+    """Arrow's fast parser, if each line is one object and each key keeps to one type."""
+    if not block.startswith("{") or block.count("}\n{") != count - 1:
+        return None
+    content = pa.py_buffer(block.encode())
+    reading = pa.json.ReadOptions(use_threads=False, block_size=content.size + 1)
+    try:
+        table = pa.json.read_json(pa.BufferReader(content), reading)
+        as_written = pa.schema(_without_times(pa.struct(table.schema)))
+        if as_written != table.schema:
+            parsing = pa.json.ParseOptions(explicit_schema=as_written)
+            table = pa.json.read_json(pa.BufferReader(content), reading, parsing)
+        table.validate(full=True)
+    except pa.ArrowException:
+        return None
+    return flatten(table) if table.num_rows == count else None
+
+
+def _without_times(kind: pa.DataType) -> pa.DataType:
+    """Arrow takes text that looks like a time for one, and forgets whether it had a zone."""
+    if pa.types.is_struct(kind):
+        return pa.struct([(field.name, _without_times(field.type)) for field in kind])
+    return pa.string() if pa.types.is_timestamp(kind) else kind
+
+
+def _parse_each(lines: Iterable[tuple[int, str]]) -> Rows:
+    records, numbers, broken = [], [], []
+    for number, line in lines:
+        if not line.strip():
+            continue
+        try:
+            records.append(dict(_leaves(json.loads(line.lstrip("\ufeff"), strict=False))))
+            numbers.append(number)
+        except (ValueError, RecursionError):
+            broken.append(BrokenRow(number, Reason.INVALID_JSON, line))
+    names = dict.fromkeys(name for record in records for name in record)
+    columns = {name: pa.array([record.get(name) for record in records], pa.string()) for name in names}
+    return Rows(pa.table(columns), np.array(numbers, np.int64), broken)
+
+
+def _leaves(record: Any, prefix: str = "") -> Iterator[tuple[str, str | None]]:
+    if not isinstance(record, dict):
+        raise ValueError("not an object")
+    for key, value in record.items():
+        if isinstance(value, dict):
+            yield from _leaves(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, _as_text(value)
+
+
+def _as_text(value: object) -> str | None:
+    if value is None or value != value:
+        return None
+    if isinstance(value, str):
+        return value if value.isascii() else value.encode().decode()  # fails on half a surrogate pair
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+        return str(int(value))
+    return json.dumps(value)

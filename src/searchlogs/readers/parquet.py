@@ -1,0 +1,54 @@
+"""Read the wanted columns of a Parquet file."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from searchlogs.errors import DataError
+from searchlogs.readers.columns import Wanted, flatten
+from searchlogs.readers.events import UTC_TIME
+from searchlogs.readers.files import File
+from searchlogs.readers.rows import Rows
+
+_BATCH_ROWS = 500_000
+
+
+@contextmanager
+def _opened(file: File) -> Iterator[pq.ParquetFile]:
+    with file.unpacked_bytes() as stream:
+        try:
+            yield pq.ParquetFile(
+                stream, coerce_int96_timestamp_unit="us", buffer_size=1 << 20, pre_buffer=False
+            )
+        except (pa.ArrowException, OSError):
+            raise DataError(
+                f"{file.name} is not a whole Parquet file. Copy or export it again, or correct input.format."
+            ) from None
+
+
+def row_group_sizes(file: File) -> list[int]:
+    with _opened(file) as parquet:
+        return [parquet.metadata.row_group(at).num_rows for at in range(parquet.num_row_groups)]
+
+
+def read_parquet(file: File, wanted: Wanted, row_groups: Sequence[int] | None = None) -> Iterator[Rows]:
+    """The first batch is empty and costs only a look at the schema."""
+    with _opened(file) as parquet:
+        empty = flatten(pa.Table.from_batches([], parquet.schema_arrow))
+        located = wanted.locate(empty.column_names, file.name)
+        paths = [empty.column_names[at] for at in located.values()]
+        # Spark and Hive write instants as INT96, which has no way to say that it is UTC.
+        instants = {leaf.path for leaf in parquet.schema if leaf.physical_type == "INT96"}
+
+        def cells(table: pa.Table) -> pa.Table:
+            columns = [table[path].cast(UTC_TIME) if path in instants else table[path] for path in paths]
+            return pa.Table.from_arrays(columns, names=list(located))
+
+        yield Rows(cells(empty), np.arange(0))
+        first = 1
+        for batch in parquet.iter_batches(_BATCH_ROWS, row_groups, list(set(paths)), use_threads=False):
+            yield Rows(cells(flatten(pa.Table.from_batches([batch]))), np.arange(first, first + len(batch)))
+            first += len(batch)
