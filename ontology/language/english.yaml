@@ -134,7 +134,8 @@ words:
     resectable, borderline, aggressive, rare, recurrent, malignant, invasive, primary, small, large, cell, non,
     squamous, ductal, neuroendocrine, acinar, islet, exocrine, extensive, limited, form of, type of,
     newly diagnosed, fucking, damn]
-  illness: [<a|an|the|> <maybe and_another> <some grade> <disease>]
+  named: [<disease>, <cancer|tumor|tumour> <in|on|of> <the head of|the tail of|> my <left|right|> <word>]
+  illness: [<a|an|the|> <maybe and_another> <some grade> <named>]
   and_another: [<diabetes|pancreatitis|copd|emphysema|liver|lung|colon|breast|stomach|bone|brain|prostate>
     <cancer|> <and|then|and now|and then>]
   aged: [<word> <years old|year old|yrs old|yr old|yo|y o> <maybe word>, <word> <f|m|male|female|man|woman>]
@@ -170,8 +171,8 @@ words:
     probability, likely, unlikely, likelihood, chance, odds, risk, sign, symptom, mean, indicate, suggest,
     assume, could, can, might, may, will, would, should, shall, wont, dont, could it be, could be]
 
-# What may stand inside a disease's name, as in "cancer in the head of my pancreas".
-disease_links: [of, in, on, the, my, at, head, tail, body, left, right, both, upper, lower, lobe, <grade>,
+# What may stand inside a disease's name, as in "cancer in the head of the pancreas".
+disease_links: [of, in, on, the, at, head, tail, body, left, right, both, upper, lower, lobe, <grade>,
   duct, and liver, gland]
 
 # A query about any of these has no symptom or risk factor.
@@ -208,14 +209,14 @@ statements:
   why me:
     - <why|how|where> <did|do|have|would> i <get|got|have|develop|end up with> <illness>
     - why me <illness>
-    - <disease> why me
+    - <named> why me
   i have:
     - <i_have> <illness>
     - how long <do|have|> i <have|got> <left|to live|> with <illness>
   i am a patient:
     - match:
         - <i_am> <a|an|> <aged> <with|who has> <illness>
-        - <i_am> <a|an|> <word> with <some grade> <disease>
+        - <i_am> <a|an|> <word> with <some grade> <named>
         - <i_am> <maybe adverb> <illness> <patient|survivor|sufferer|fighter|warrior>
         - as <illness> <patient|survivor> <maybe word> <maybe word> i
       unless: [<i_am> <a|an|> <working|dealing|familiar|helping|obsessed|concerned|done|nurse|doctor> with,
@@ -227,8 +228,8 @@ statements:
     - my <treatment|chemo|chemotherapy|radiation|surgery|whipple|oncologist|prognosis> <for|with> <illness>
     - my <battle|fight> <with|against> <illness> <maybe word> i
   my disease:
-    - my <some grade> <disease> <end>
-    - my <some grade> <disease> <is|isnt|has|hasnt|was|had|came|come|comes|spread|spreading|metastasized|keeps|
+    - my <some grade> <named> <end>
+    - my <some grade> <named> <is|isnt|has|hasnt|was|had|came|come|comes|spread|spreading|metastasized|keeps|
       returned|return|back|be|been|get|getting|got|go|going|grow|growing|grew|shrink|shrinking|will|wont|cause|
       caused|causing|hurt|make|kill|affect|respond|responding|curable|treatable|operable|inoperable|terminal|
       hereditary|genetic|stage|diagnosis|treatment|chemo|surgery|prognosis|pain|tumor|recurrence|progressing|
@@ -245,7 +246,7 @@ statements:
         - <start> <some auxiliary> diagnosed <illness> <some word> <i|me|my>
         - <when|now that|since|after> <being|just|> diagnosed with <illness> <maybe word> <maybe word> i
       unless:
-        - <disease> <in|for|> <my|our|a|> <somebody>
+        - <named> <in|for|> <my|our|a|> <somebody>
         - <he|she|him|his|her|hes|shes|you|your|people|someone|celebrity|famous|who|patients|friend|their>
         - <statistics|stats|guideline|percent|percentage|average|per year|each year|gift|card|news|story>
         - <what to say|how to help|how to support|how to comfort>
@@ -255,7 +256,7 @@ not_statements:
   - <supposing> <that|> <i_have> <illness>
   - match: <supposing> <that|> <i_was_diagnosed> <illness>
     unless: before i
-  - <if|whether|in case> <some word> <disease> <end>
+  - <if|whether|in case> <some word> <named> <end>
   - match: <doubting> <some is it|that|is|are|now|about|of|to> <i_have> <illness>
     unless: [<cant|cannot|can not|hard to> believe, so scared i <maybe adverb> got]
   - match: <do|did|does|have|had|am> <i_have> <illness>
@@ -267,13 +268,14 @@ not_statements:
   - <google|webmd|internet|website|quiz|checker|psychic|chatgpt> <say|says|said|told me|tells me> <that|> i
   - <somebody> <some adverb> <say|says|said|told me|tells me|told us|wrote|texted> <that|> <i|ive|im>
   - <announces|announced|reveals|admits|interview|quote|campaign|advert|speech|essay|lyrics|movie|novel>
-  - <disease> <risk|scare|fear|phobia|anxiety|paranoia|worry|concern|gene|genetics|mutation|history|question|
+  - <named> <risk|scare|fear|phobia|anxiety|paranoia|worry|concern|gene|genetics|mutation|history|question|
     screening|awareness|ribbon|tattoo|bracelet|shirt|fundraiser|charity|walk|run|project|paper|homework|marker|
     research|researcher|nurse|in my family|in the family|in family|on both sides|or>
   - match: <i_have> <illness> <symptom|sign|test|check|blood test|scan|like>
     unless: [<chemo|chemotherapy|stage|oncologist|diagnosed|what>]
   - <i_have> <illness> patient <maybe word> <who|that|at work|on my>
-  - <living|dealing|coping> with <a|an> <some grade> <disease> <patient|sufferer|survivor>
-  - <benign|noncancerous|non cancerous|precancerous|pre cancerous> <some word> <disease>
-  - <disease> <is|was|> <benign|ruled out|negative>
+  - <living|dealing|coping> with <a|an> <some grade> <named> <patient|sufferer|survivor>
+  - <benign|noncancerous|non cancerous|precancerous|pre cancerous> <some word> <named>
+  - <named> <is|was|> <benign|ruled out|negative>
   - <misdiagnosed|misdiagnosis|false positive|but it was|but it wasnt|but i dont have it|turned out to be>
+  - {near: [<cancer|tumor|tumour> <in|on|of> my, <disease>], within: anywhere}

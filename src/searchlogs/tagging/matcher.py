@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from searchlogs.tagging.ontology import Ontology
-from searchlogs.tagging.patterns import Clause, Clauses, Patterns, compile_patterns
+from searchlogs.tagging.patterns import MENTION_MARK, Clause, Clauses, Patterns, compile_patterns
 
 Rows = NDArray[np.intp]
 _NO_ROWS: Rows = np.empty(0, np.intp)
@@ -32,6 +32,7 @@ class Matcher:
         self.ontology = ontology
         self._patterns = compile_patterns(ontology)
         self._index = _KeywordIndex(self._patterns.leading)
+        self._statement_index = _KeywordIndex(sum(self._patterns.statements.values(), ()))
 
     def patterns(self) -> Patterns:
         """The same rules as regular expressions, for another engine."""
@@ -70,9 +71,19 @@ class Matcher:
 
     def _statements(self, texts: pa.Array, naming: Rows) -> NDArray[np.uint8]:
         kinds = np.zeros(len(texts), np.uint8)
+        if not len(naming):
+            return kinds
+        # With the name as one mark, no statement's pattern has to spell out every way to write it.
+        marked = pc.replace_substring_regex(texts.take(naming), self._patterns.mention, MENTION_MARK)
+        marked = pc.ascii_trim(marked, " ")
+        candidates = self._statement_index.candidates(marked)
+        stated = np.zeros(len(naming), np.uint8)
         for kind, clauses in enumerate(self._patterns.statements.values(), start=1):
-            kinds[_holding_any(clauses, texts, naming[kinds[naming] == 0])] = kind
-        kinds[_holding_any(self._patterns.not_statement, texts, naming[kinds[naming] > 0])] = 0
+            for clause in clauses:
+                rows = candidates[clause]
+                stated[_holding(clause, marked, rows[stated[rows] == 0])] = kind
+        stated[_holding_any(self._patterns.not_statement, marked, np.flatnonzero(stated))] = 0
+        kinds[naming] = stated
         return kinds
 
 

@@ -38,10 +38,10 @@ class Vocabulary(Section):
     forms: dict[Word, tuple[Word, ...]] = Field(default_factory=dict)
     misspelt: tuple[Word, ...] = ()
 
-    def _check_groups(self, fields: Iterable[str], inherited: Iterable[str] = ()) -> None:
+    def _check_groups(self, fields: Iterable[str], inherited: Iterable[str]) -> None:
         for name in self.words.keys() & set(BUILT_IN_GROUPS):
             raise MistakeAt(("words", name), f"<{name}> is built in; give this group another name")
-        known = {*BUILT_IN_GROUPS, *inherited, *self.words}
+        known = {*inherited, *self.words}
         for group, place in groups_used({field: getattr(self, field) for field in ("words", *fields)}, ()):
             if group not in known:
                 raise MistakeAt(place, f"unknown word group <{group}>; define it under 'words'")
@@ -65,7 +65,7 @@ class Language(Vocabulary):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        self._check_groups(["off_topic", "disease_links", "statements", "not_statements"])
+        self._check_groups(["off_topic", "disease_links", "statements", "not_statements"], BUILT_IN_GROUPS)
         _check_distinct({"statements": self.statements})
         return self
 
@@ -120,10 +120,9 @@ class Ontology(Vocabulary):
         count = len(self.symptoms) + len(self.risk_factors)
         if count > MAX_CONCEPTS:
             raise MistakeAt(("symptoms",), f"{count} concepts, but the limit is {MAX_CONCEPTS}; merge some")
+        inherited = {*BUILT_IN_GROUPS, *self.language.words} - {"disease"}
         _check_distinct({"symptoms": self.symptoms, "risk_factors": self.risk_factors})
-        self._check_groups(
-            ["disease", "symptoms", "risk_factors", "treatments", "on_topic"], self.language.words
-        )
+        self._check_groups(["disease", "symptoms", "risk_factors", "treatments", "on_topic"], inherited)
         return self
 
 

@@ -1,6 +1,7 @@
 """Compile an ontology to regular expressions over normalised text, which RE2 and Java read alike."""
 
-from collections.abc import Callable, Iterable, Sequence
+import math
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -10,6 +11,9 @@ from searchlogs.tagging.ontology import Ontology, Vocabulary
 from searchlogs.tagging.phrases import Slot, parse
 from searchlogs.tagging.spelling import any_word, plurals, slips
 from searchlogs.tagging.terms import Guarded, Near
+
+# Stands for the disease's name in statements. Normalised text never holds an underscore.
+MENTION_MARK = " _ "
 
 _WORD_START, _WORD_END = "(?:^| )", "(?: |$)"
 # RE2 refuses a program that outgrows its 8 MB.
@@ -34,13 +38,15 @@ Clauses = tuple[Clause, ...]
 class Patterns:
     """Each tuple of clauses holds when any one of its clauses does.
 
-    A concept counts unless `off_topic` holds. A statement counts if `disease` holds and `not_statement`
-    does not, and the first that holds is the one reported. `treatment` includes `specific_treatment`.
+    A concept counts unless `off_topic` holds. Statements are looked for only where `disease` holds, in the
+    text with each `mention` replaced by MENTION_MARK and the ends trimmed. There the first that holds
+    counts, unless `not_statement` holds. `treatment` includes `specific_treatment`.
     """
 
     concepts: dict[str, Clauses]
     off_topic: Clauses
     disease: Clauses
+    mention: str
     statements: dict[str, Clauses]
     not_statement: Clauses
     specific_treatment: Clauses
@@ -66,46 +72,40 @@ class _Piece(NamedTuple):
     keywords: frozenset[str] | None = None
 
 
-_BUILT_IN = {"start": _Piece("^"), "end": _Piece("$"), "word": _Piece(f"[^ ]+{_WORD_END}")}
+_BUILT_IN = {
+    "start": _Piece("^"),
+    "end": _Piece("$"),
+    "word": _Piece(f"[^ ]+{_WORD_END}"),
+    "disease": _Piece(MENTION_MARK.strip() + _WORD_END),
+}
 
 
 def compile_patterns(ontology: Ontology) -> Patterns:
-    @cache
-    def mention() -> _Piece:
-        """The disease's name as one run of words, so that a statement can say what stands beside it."""
-        terms = [term for rule in ontology.disease for term in _matched(rule)]
-        return own.any_of([_as_one_run(t, language.disease_links) for t in terms])
-
     language = ontology.language
-    shared = _Compiler([language], mention)
-    own = _Compiler([ontology, language], mention, shared)
-    try:
-        on_topic = own.search(ontology.on_topic)
-        specific = own.clauses(ontology.treatments.specific)
-        return Patterns(
-            concepts={c.id: own.clauses(c.rules) for c in ontology.symptoms + ontology.risk_factors},
-            off_topic=tuple(_excluding(clause, on_topic) for clause in shared.clauses(language.off_topic)),
-            disease=own.clauses(ontology.disease),
-            statements={statement.id: shared.clauses(statement.rules) for statement in language.statements},
-            not_statement=shared.clauses(language.not_statements),
-            specific_treatment=specific,
-            treatment=specific + own.clauses(ontology.treatments.general),
-        )
-    except RecursionError:
-        raise UsageError(f"Ontology {ontology.name}: 'disease' is defined by way of <disease>.") from None
+    shared = _Compiler([language])
+    own = _Compiler([ontology, language], shared)
+    names = [
+        _as_one_run(term, language.disease_links) for rule in ontology.disease for term in _matched(rule)
+    ]
+    on_topic = own.search(ontology.on_topic) if ontology.on_topic else None
+    specific = own.clauses(ontology.treatments.specific)
+    return Patterns(
+        concepts={c.id: own.clauses(c.rules) for c in ontology.symptoms + ontology.risk_factors},
+        off_topic=tuple(_excluding(clause, on_topic) for clause in shared.clauses(language.off_topic)),
+        disease=own.clauses(ontology.disease),
+        mention=own.search(names),
+        statements={statement.id: shared.clauses(statement.rules) for statement in language.statements},
+        not_statement=shared.clauses(language.not_statements),
+        specific_treatment=specific,
+        treatment=specific + own.clauses(ontology.treatments.general),
+    )
 
 
 class _Compiler:
     """Compiles the terms of the first vocabulary. Groups that it lacks come from `outer`."""
 
-    def __init__(
-        self,
-        vocabularies: Sequence[Vocabulary],
-        mention: Callable[[], _Piece],
-        outer: "_Compiler | None" = None,
-    ) -> None:
+    def __init__(self, vocabularies: Sequence[Vocabulary], outer: "_Compiler | None" = None) -> None:
         self._vocabularies = vocabularies
-        self._mention = mention
         self._outer = outer
         self._group = cache(self._compile_group)
         self._slot = cache(self._compile_slot)
@@ -116,8 +116,8 @@ class _Compiler:
         guarded = [self._clause(rule.match, rule.unless) for rule in rules if isinstance(rule, Guarded)]
         return (self._clause(plain, ()), *guarded) if plain else tuple(guarded)
 
-    def search(self, terms: Sequence[str | Near]) -> str | None:
-        return _WORD_START + self.any_of(terms).regex if terms else None
+    def search(self, terms: Sequence[str | Near]) -> str:
+        return _WORD_START + self.any_of(terms).regex
 
     def any_of(self, terms: Sequence[str | Near]) -> _Piece:
         lone_words: list[tuple[str, ...]] = []
@@ -129,11 +129,11 @@ class _Compiler:
                 lone_words += slots[0].choices
             else:
                 pieces.append(_in_order([self._slot(slot) for slot in slots]))
-        return _either([self._choice(lone_words), *pieces] if lone_words else pieces)
+        return _either([*pieces, self._choice(lone_words)] if lone_words else pieces)
 
     def _clause(self, match: Sequence[str | Near], unless: Sequence[str | Near]) -> Clause:
         piece = self.any_of(match)
-        return Clause(_WORD_START + piece.regex, self.search(unless), piece.keywords)
+        return Clause(_WORD_START + piece.regex, self.search(unless) if unless else None, piece.keywords)
 
     def _near(self, near: Near) -> _Piece:
         one, other = (self.any_of(side) for side in near.near)
@@ -150,15 +150,13 @@ class _Compiler:
     def _compile_group(self, name: str) -> _Piece:
         if name in _BUILT_IN:
             return _BUILT_IN[name]
-        if name == "disease":
-            return self._mention()
         words = self._vocabularies[0].words
         return self._outer._group(name) if self._outer and name not in words else self.any_of(words[name])
 
     def _choice(self, runs: Sequence[tuple[str, ...]]) -> _Piece:
         pieces = [_in_order([self._one_of([word]) for word in run]) for run in runs if len(run) > 1]
         lone_words = [run[0] for run in runs if len(run) == 1]
-        return _either([self._one_of(lone_words), *pieces] if lone_words else pieces)
+        return _either([*pieces, self._one_of(lone_words)] if lone_words else pieces)
 
     def _one_of(self, words: Iterable[str]) -> _Piece:
         return _word_set(frozenset().union(*map(self._spellings, words)))
@@ -182,15 +180,16 @@ def _either(pieces: Sequence[_Piece]) -> _Piece:
 
 
 def _in_order(pieces: Sequence[_Piece]) -> _Piece:
-    # Any piece's keywords would do. Long words are rare, so take those whose shortest is longest.
+    # Any piece's keywords would do, so take the rarest.
     options = [piece.keywords for piece in pieces if piece.keywords]
-    keywords = max(options, key=_rarity, default=None)
+    keywords = min(options, key=_commonness, default=None)
     return _Piece(_within_limit("".join(piece.regex for piece in pieces)), keywords)
 
 
 @cache
-def _rarity(words: frozenset[str]) -> tuple[int, int]:
-    return min(map(len, words)), -len(words)
+def _commonness(words: frozenset[str]) -> float:
+    """A guess from length alone: the common words of a language are its short ones."""
+    return math.fsum(3.0 ** -len(word) for word in words)
 
 
 def _up_to(times: int, piece: _Piece) -> _Piece:
