@@ -5,6 +5,7 @@ import io
 import json
 import zipfile
 import zlib
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from searchlogs.errors import DataError
 from searchlogs.text.ensemble import Ensemble
 from searchlogs.text.esa import ESA
 from searchlogs.text.lemmas import LemmaPresence
+from searchlogs.text.linear import WeightedSVM
 from searchlogs.text.selection import ChiSquareSelector
 from searchlogs.text.stack import Stack
 from searchlogs.text.terms import TermCounts
@@ -28,11 +30,11 @@ FORMAT_VERSION = 1
 MAX_UNPACKED_BYTES = 4 * 2**30
 _MANIFEST = "searchlogs-text-model.json"
 # Each keeps all that it needs to predict in its parameters and documented attributes.
-_OURS = (C45, ESA, ChiSquareSelector, Ensemble, LemmaPresence, NearestNeighbours, Rocchio, Stack, TermCounts)
-_CLASSES = {
-    kind.__name__: kind
-    for kind in (*_OURS, ComplementNB, LinearSVC, MultinomialNB, Pipeline, TfidfTransformer)
-}
+_KINDS = (
+    C45, ESA, ChiSquareSelector, ComplementNB, Ensemble, LemmaPresence, LinearSVC, MultinomialNB,
+    NearestNeighbours, Pipeline, Rocchio, Stack, TermCounts, TfidfTransformer, WeightedSVM,
+)  # fmt: skip
+_CLASSES = {kind.__name__: kind for kind in _KINDS}
 # What reading a damaged archive, or running the estimator in it, can raise.
 DAMAGE = (
     zipfile.BadZipFile, zlib.error, ArithmeticError, AttributeError, EOFError, LookupError, MemoryError,
@@ -70,7 +72,7 @@ def unpack(content: bytes, name: str) -> dict[str, Any]:
         return {field: _decode(value, archive) for field, value in manifest.items()}
 
 
-def is_model_file(path: Any) -> bool:
+def is_model_file(path: Path) -> bool:
     if not zipfile.is_zipfile(path):
         return False
     with zipfile.ZipFile(path) as archive:

@@ -7,13 +7,18 @@ from sklearn.base import clone
 from sklearn.utils import _safe_indexing
 from sklearn.utils.validation import check_is_fitted
 
-from searchlogs.text.base import Combiner, Floats, Ints, decide, held_out_splits
+from searchlogs.text.base import Combiner, Decisions, Floats, Ints, decide, held_out_splits
 
 Rule: TypeAlias = Literal["vote", "weighted-vote", "best-predictor", "bks"]
 RULES: tuple[Rule, ...] = get_args(Rule)
 ABSTAINED = -1
 # Small enough to do nothing but break ties.
 _NUDGE = 1e-6
+
+
+def cast_votes(decisions: list[Decisions]) -> Ints:
+    """For each row and member, the position of the class that it proposes, or ABSTAINED."""
+    return np.column_stack([np.where(each.answered, each.labels, ABSTAINED) for each in decisions])
 
 
 class Ensemble(Combiner):
@@ -51,10 +56,8 @@ class Ensemble(Combiner):
         return self
 
     def votes(self, X: Any) -> Ints:
-        """For each row and member, the position of its class in `classes_`, or ABSTAINED."""
         check_is_fitted(self)
-        decisions = [decide(member, X) for member in self.members_]
-        return np.column_stack([np.where(each.answered, each.labels, ABSTAINED) for each in decisions])
+        return cast_votes([decide(member, X) for member in self.members_])
 
     def predict_proba(self, X: Any) -> Floats:
         return self.combine(self.votes(X), self.rule)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from sklearn.feature_extraction.text import TfidfTransformer
-from sklearn.naive_bayes import MultinomialNB
+from sklearn.naive_bayes import ComplementNB, MultinomialNB
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
@@ -13,6 +13,7 @@ from searchlogs.text.base import Estimator
 from searchlogs.text.ensemble import RULES, Ensemble, Rule
 from searchlogs.text.esa import ESA
 from searchlogs.text.lemmas import LemmaPresence
+from searchlogs.text.linear import WeightedSVM
 from searchlogs.text.names import SINGLES, Method
 from searchlogs.text.selection import ChiSquareSelector
 from searchlogs.text.stack import Stack
@@ -26,7 +27,18 @@ def _on_tfidf(classifier: Estimator, terms: TermCounts | None = None) -> Estimat
 
 
 def _stack() -> Estimator:
-    return Stack([_on_tfidf(LinearSVC(random_state=0))])
+    pairs = TermCounts(longest=2, min_texts=2)
+    fragments = TermCounts("character", 4, 4, opening=2000, min_texts=2, max_terms=100_000)
+    # A title or first sentence often says more than the rest, so it gets a member of its own.
+    opening = TermCounts("character", 3, 5, opening=150, min_texts=2, max_terms=100_000)
+    return Stack(
+        [
+            _on_tfidf(WeightedSVM(), pairs),
+            _on_tfidf(WeightedSVM(), fragments),
+            _on_tfidf(WeightedSVM(emphasis=0), opening),
+            _on_tfidf(ComplementNB(alpha=0.3), pairs),
+        ]
+    )
 
 
 def _ensemble(rule: Rule) -> Estimator:

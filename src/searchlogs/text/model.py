@@ -19,8 +19,16 @@ from searchlogs.text.names import Method
 from searchlogs.text.terms import as_strings
 from searchlogs.text.tree import C45
 
-PREDICTION_FIELDS = pa.schema({"predicted": pa.string(), "confidence": pa.float64()})
+PREDICTION_COLUMNS = ("predicted", "confidence")
 _BATCH_ROWS = 20_000
+
+
+def check_room_for_predictions(columns: Sequence[str], source: str) -> None:
+    for column in columns:
+        if column.lower() in PREDICTION_COLUMNS:
+            raise DataError(
+                f"{source} already has a column {column!r}, which would be lost. Rename it first."
+            )
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 Terms are held as hashes, which saved models rely on: a change to them is a change of the model format.
 """
 
-from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any, Literal, Self
 
@@ -23,6 +22,7 @@ _STANDS_ALONE = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Mya
 _SEPARATOR = r"[^\p{L}\p{M}\p{N}\p{S}?!%]+"
 _BATCH_BYTES = 1_000_000
 _HASH_BITS = 31
+_COLUMNS = 2**_HASH_BITS - 1
 
 
 def as_strings(texts: Any) -> pa.Array:
@@ -66,6 +66,22 @@ def _characters(texts: pa.Array) -> tuple[NDArray[np.uint64], Ints]:
     return mix(codes.astype(np.uint64)), np.repeat(np.arange(len(texts)), pc.utf8_length(padded).to_numpy())
 
 
+def wording_hashes(texts: Any) -> NDArray[np.uint64]:
+    """A hash for each text that ignores case, spacing and most punctuation."""
+    texts = as_strings(texts)
+    hashes = np.zeros(len(texts), np.uint64)
+    for batch in _batches(texts):
+        words, rows = _words(texts[batch])
+        places = np.arange(len(rows)) - np.searchsorted(rows, rows)
+        np.add.at(hashes[batch], rows, mix(words + places.astype(np.uint64)))
+    return hashes
+
+
+def _batches(texts: pa.Array) -> list[slice]:
+    batch = np.cumsum(pc.binary_length(texts).to_numpy()) // _BATCH_BYTES
+    return [slice(*ends) for ends in pairwise([0, *(np.flatnonzero(np.diff(batch)) + 1), len(texts)])]
+
+
 class TextTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """A transformer whose input is a sequence of texts."""
 
@@ -79,7 +95,8 @@ class TextTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 class TermCounts(TextTransformer):
     """Counts n-grams of `shortest` to `longest` units, in the whole text or its first `opening` characters.
 
-    Keeps the `max_terms` terms found in most training texts, and none found in fewer than `min_texts`.
+    Keeps the `max_terms` terms found in most training texts, and none found in fewer than `min_texts`,
+    unless that would leave none at all.
     """
 
     def __init__(
@@ -103,33 +120,32 @@ class TermCounts(TextTransformer):
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> Matrix:
-        hashed = sparse.vstack(list(self._hashed_batches(X)), format="csr")
+        hashed = self._hashed(X)
         terms, texts = np.unique(hashed.indices, return_counts=True)
         commonest = np.argsort(-texts, kind="stable")[: self.max_terms]
-        self.terms_ = np.sort(terms[commonest[texts[commonest] >= self.min_texts]]).astype(np.int32)
+        frequent = texts[commonest] >= min(self.min_texts, texts.max(initial=0))
+        self.terms_ = np.sort(terms[commonest[frequent]]).astype(np.int32)
         return self._known(hashed)
 
     def transform(self, X: Any) -> Matrix:
         check_is_fitted(self)
-        return self._known(sparse.vstack(list(self._hashed_batches(X)), format="csr"))
+        return self._known(self._hashed(X))
 
     def _known(self, hashed: Matrix) -> Matrix:
-        columns = pc.index_in(hashed.indices.astype(np.int32), pa.array(self.terms_)).fill_null(-1).to_numpy()
+        columns = pc.index_in(hashed.indices, pa.array(self.terms_)).fill_null(-1).to_numpy()
         kept = np.flatnonzero(columns >= 0)
         starts = np.searchsorted(kept, hashed.indptr).astype(np.int32)
         # scikit-learn refuses a matrix without columns, so an empty vocabulary gives one of zeros.
         shape = (hashed.shape[0], max(len(self.terms_), 1))
         return sparse.csr_array((hashed.data[kept].astype(np.float64), columns[kept], starts), shape=shape)
 
-    def _hashed_batches(self, X: Any) -> Iterator[Matrix]:
+    def _hashed(self, X: Any) -> Matrix:
         texts = as_strings(X)
         if self.opening is not None:
             texts = pc.utf8_slice_codeunits(texts, 0, self.opening)
-        batch = np.cumsum(pc.binary_length(texts).to_numpy()) // _BATCH_BYTES
-        for start, stop in pairwise([0, *(np.flatnonzero(np.diff(batch)) + 1), len(texts)]):
-            yield self._hashed(texts[start:stop])
+        return sparse.vstack([self._hashed_batch(texts[batch]) for batch in _batches(texts)], format="csr")
 
-    def _hashed(self, texts: pa.Array) -> Matrix:
+    def _hashed_batch(self, texts: pa.Array) -> Matrix:
         units, rows = {"word": _words, "character": _characters}[self.unit](texts)
         grams, keys = units, []
         for size in range(1, self.longest + 1):
@@ -137,9 +153,10 @@ class TermCounts(TextTransformer):
                 grams = mix(grams[:-1]) ^ units[size - 1 :]
             if size >= self.shortest:
                 first, last = rows[: len(grams)], rows[size - 1 :]
-                terms = (grams >> np.uint64(64 - _HASH_BITS)).astype(np.int64)
+                terms = (grams % np.uint64(_COLUMNS)).astype(np.int64)
                 keys.append((first.astype(np.int64) << _HASH_BITS | terms)[first == last])
         cells, counts = np.unique(np.concatenate(keys), return_counts=True)
         starts = np.searchsorted(cells >> _HASH_BITS, np.arange(len(texts) + 1))
-        columns = cells & (2**_HASH_BITS - 1)
-        return sparse.csr_array((counts.astype(np.int32), columns, starts), shape=(len(texts), 2**_HASH_BITS))
+        columns = cells & _COLUMNS
+        parts = (counts.astype(np.int32), columns.astype(np.int32), starts.astype(np.int32))
+        return sparse.csr_array(parts, shape=(len(texts), _COLUMNS))
