@@ -13,10 +13,10 @@ from searchlogs.topics.names import topic_codes
 class CustomTopicModel:
     def __init__(self, name: str, content: bytes) -> None:
         try:
-            self._model = TextModel.from_bytes(content)
+            self._model = TextModel.from_bytes(content, name)
         except SearchlogsError as error:
-            raise UsageError(f"topics.model: {name}: {error}") from None
-        codes = topic_codes(pa.array([str(label) for label in self._model.classes]))
+            raise UsageError(f"topics.model: {error}") from None
+        codes = topic_codes(pa.array(self._model.classes))
         # The labels are not quoted: with its columns swapped, a training file makes queries into labels.
         if not codes.all():
             raise UsageError(
@@ -25,5 +25,4 @@ class CustomTopicModel:
             )
 
     def topics(self, texts: pa.Array) -> NDArray[np.uint8]:
-        labels, _ = self._model.predict(texts.to_pylist())
-        return topic_codes(pa.array(labels, pa.string()))
+        return topic_codes(self._model.predict_columns(texts)[0])

@@ -1,14 +1,12 @@
 """Reads a user's table of hosts and topics."""
 
-from pathlib import PurePosixPath
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
-from pyarrow import csv
 
-from searchlogs.errors import UsageError
+from searchlogs.errors import DataError, UsageError
+from searchlogs.readers.tables import read_table
 from searchlogs.topics import TOPICS
 from searchlogs.topics.hosts import HostTable, hosts_of
 from searchlogs.topics.names import topic_codes
@@ -19,7 +17,11 @@ _HAS_PATH = r"[^/:]/[^/]"
 
 
 def parse_host_table(name: str, content: bytes) -> HostTable:
-    table = _parse(name, content)
+    try:
+        table = read_table(name, content)
+    except DataError as error:
+        raise UsageError(f"topics.hosts: {error}") from None
+    table = table.rename_columns([column.strip().lower() for column in table.column_names])
     host_column = next((column for column in _HOST_COLUMNS if column in table.column_names), None)
     rows, codes = _labelled_rows(table)
     if host_column is None or not codes.any():
@@ -36,21 +38,6 @@ def parse_host_table(name: str, content: bytes) -> HostTable:
     return HostTable.from_rows(hosts, np.where(outranked, np.uint8(0), codes))
 
 
-def _parse(name: str, content: bytes) -> pa.Table:
-    suffixes = PurePosixPath(name.lower()).suffixes
-    tabs = csv.ParseOptions(delimiter="\t", quote_char=False)
-    commas = csv.ParseOptions(newlines_in_values=True)
-    try:
-        stream = pa.input_stream(pa.py_buffer(content), "gzip" if ".gz" in suffixes else None)
-        table = csv.read_csv(stream, parse_options=tabs if ".tsv" in suffixes else commas)
-        return table.rename_columns([column.strip().lower() for column in table.column_names])
-    except (pa.ArrowException, OSError, UnicodeDecodeError):
-        raise UsageError(
-            f"topics.hosts: {name} cannot be read. Give a .csv or .tsv file in UTF-8, gzipped (.gz) or not, "
-            "with a header and the same number of fields on every line."
-        ) from None
-
-
 def _labelled_rows(table: pa.Table) -> tuple[NDArray[np.intp], NDArray[np.uint8]]:
     """Row numbers and their topic codes. With a 0/1 column for each topic, a row may come several times."""
     topic_column = next((column for column in _TOPIC_COLUMNS if column in table.column_names), None)
@@ -60,6 +47,7 @@ def _labelled_rows(table: pa.Table) -> tuple[NDArray[np.intp], NDArray[np.uint8]
     column_codes = topic_codes(pa.array(table.column_names, pa.string()))
     marks = np.zeros((len(table), table.num_columns), bool)
     for position in np.flatnonzero(column_codes):
-        marks[:, position] = pc.is_in(table[int(position)].cast(pa.string()), pa.array(["1", "true"]))
+        cells = pc.ascii_lower(table[int(position)].cast(pa.string()))
+        marks[:, position] = pc.is_in(cells, pa.array(["1", "1.0", "true"]))
     rows, positions = np.nonzero(marks)
     return rows, column_codes[positions]

@@ -18,6 +18,14 @@ GRAM_SHIFT = 2
 _LARGEST_WORD_SCORE = 500
 
 
+class _Weights:
+    """Rows of weights by hash, with a last row of zeros for absent hashes."""
+
+    def __init__(self, keys: NDArray[np.uint64], weights: NDArray[np.int8]) -> None:
+        self.index = HashIndex(keys)
+        self.table = np.pad(weights, ((0, 1), (0, 0)))
+
+
 @dataclass(frozen=True)
 class LinearTopicModel:
     """Weights have a column for each topic code. Column 0 wins for text that means nothing."""
@@ -30,11 +38,11 @@ class LinearTopicModel:
     bias: NDArray[np.int16]
 
     @cached_property
-    def _words(self) -> "_Weights":
+    def _words(self) -> _Weights:
         return _Weights(self.word_keys, self.word_weights)
 
     @cached_property
-    def _pairs(self) -> "_Weights":
+    def _pairs(self) -> _Weights:
         return _Weights(self.pair_keys, self.pair_weights)
 
     def topics(self, texts: pa.Array) -> NDArray[np.uint8]:
@@ -64,15 +72,8 @@ class LinearTopicModel:
         )
 
 
-class _Weights:
-    """Rows of weights by hash, with a last row of zeros for absent hashes."""
-
-    def __init__(self, keys: NDArray[np.uint64], weights: NDArray[np.int8]) -> None:
-        self.index = HashIndex(keys)
-        self.table = np.pad(weights, ((0, 1), (0, 0)))
-
-
 def _sum_runs(rows: NDArray[np.int16], offsets: NDArray[np.int64]) -> NDArray[np.int16]:
+    """The running totals may wrap around; their differences are exact all the same."""
     totals = np.zeros((len(rows) + 1, rows.shape[1]), np.int16)
-    np.cumsum(rows, axis=0, out=totals[1:])
+    np.cumsum(rows, axis=0, dtype=np.int16, out=totals[1:])
     return np.diff(totals.take(offsets, axis=0), axis=0)

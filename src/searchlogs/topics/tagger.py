@@ -12,7 +12,6 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from searchlogs.settings.topics import TopicSettings
-from searchlogs.topics.host_file import parse_host_table
 from searchlogs.topics.hosts import HostTable, hosts_of
 from searchlogs.topics.shipped import MODEL_FILE, read_model
 from searchlogs.topics.terms import host_text
@@ -72,7 +71,12 @@ def load_topic_tagger(settings: TopicSettings, read: Callable[[str], bytes]) -> 
     if settings.model != "default":
         model_content = read(settings.model)
         _custom_model(settings.model, model_content)
-    user_hosts = parse_host_table(settings.hosts, read(settings.hosts)) if settings.hosts else None
+    user_hosts = None
+    if settings.hosts:
+        # Imported here so that Spark's workers, which get the parsed table, need not load the readers.
+        from searchlogs.topics.host_file import parse_host_table
+
+        user_hosts = parse_host_table(settings.hosts, read(settings.hosts))
 
     host_bytes = user_hosts.keys.tobytes() + user_hosts.codes.tobytes() if user_hosts else b""
     digest = hashlib.sha256(bytes([_RULES_VERSION]))

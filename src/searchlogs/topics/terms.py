@@ -8,11 +8,14 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from searchlogs.hashing import hash_strings, mix
+from searchlogs.segments import offsets_of
 
 MOST_WORDS = 32
 MOST_LETTERS = 32
 GRAM_BITS = 17
 GRAM_SIZES = (3, 4, 6)
+# The zeros keep a word's last grams from reading into the next word.
+_WORD_END = b" " + bytes(8)
 _GRAM_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -41,16 +44,14 @@ def split_words(texts: pa.Array) -> Words:
 
 
 def letter_grams(words: pa.Array) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """A row of buckets, one for each gram size, at each byte of " word "; and the words' offsets in them."""
+    """The grams' buckets, with a row for each size and a column for each byte; and each word's columns."""
     clipped = pc.binary_slice(words.cast(pa.binary()), 0, MOST_LETTERS)
-    # Zeros after each word keep its last grams from reading into the next.
-    padded = pc.binary_join_element_wise(b" ", clipped, b" " + bytes(8), b"")
+    padded = pc.binary_join_element_wise(b" ", clipped, _WORD_END, b"")
     lengths = np.asarray(pc.binary_length(clipped), np.int64)
-    offsets = np.concatenate([[0], np.cumsum(lengths)])
-    gap = 10
-    data = padded.buffers()[2]
-    eight_bytes_at = np.ndarray((max(offsets[-1] + gap * len(words) - 7, 0),), "<u8", data, strides=(1,))
-    windows = eight_bytes_at[np.arange(offsets[-1]) + np.repeat(np.arange(len(words)) * gap, lengths)]
+    offsets, gap = offsets_of(lengths), 1 + len(_WORD_END)
+    starts = np.arange(offsets[-1]) + np.repeat(np.arange(len(words)) * gap, lengths)
+    eight_bytes_at = np.ndarray((starts.max(initial=-1) + 1,), "<u8", padded.buffers()[2], strides=(1,))
+    windows = eight_bytes_at[starts]
     buckets = np.empty((len(GRAM_SIZES), len(windows)), np.uint64)
     for row, size in zip(buckets, GRAM_SIZES, strict=True):
         gram = (windows & np.uint64((1 << 8 * size) - 1)) + np.uint64(size << 56)
