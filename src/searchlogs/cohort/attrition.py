@@ -1,0 +1,76 @@
+"""Matching at each lead, and the account of who was left out. This runs on the driver only."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from searchlogs.cohort.matching import Group, matched
+from searchlogs.cohort.screening import Design
+from searchlogs.evaluation.balance import balance
+from searchlogs.segments import DAY, WEEK, Ints
+from searchlogs.settings.study import MatchingSettings
+from searchlogs.tables import Status
+
+if TYPE_CHECKING:
+    from pyspark.sql import DataFrame
+
+_VARIABLES = ("duration_days", "queries")
+_WITH_LABELS = ("unlabelled", "no_logs", "short_lookup", "inactive", "positive", "negative")
+_WITH_STATEMENTS = tuple(status.name for status in Status if status >= Status.automated)
+
+
+def match_leads(
+    screened: "DataFrame", design: Design, matching: MatchingSettings | None
+) -> tuple[dict[int, Ints], list[dict[str, Any]]]:
+    """The sorted keys of the negatives that each lead removes, and a summary of each lead."""
+    leads = design.settings.lead_weeks
+    counted = screened.groupBy(*[f"status_{lead}" for lead in leads]).count().collect()
+    unmatched, summaries = {}, []
+    for position, lead in enumerate(leads):
+        attrition = dict.fromkeys(_WITH_STATEMENTS if design.labels is None else _WITH_LABELS, 0)
+        for row in counted:
+            attrition[row[position]] += row["count"]
+        positives, negatives = _eligible(screened, lead)
+        kept = np.ones(len(negatives.key), np.bool_)
+        comparable = len(positives.key) > 0 and len(negatives.key) > 0
+        passed = None
+        if matching is not None and comparable:
+            kept = matched(positives, negatives, matching, design.seed)
+            unmatched[lead] = negatives.key[~kept]
+            attrition.update(unmatched=int((~kept).sum()), negative=int(kept.sum()))
+        before = _balances(positives, negatives)
+        after = before if kept.all() else _balances(positives, negatives.take(np.flatnonzero(kept)))
+        if matching is not None and comparable:
+            passed = all(test["p"] >= matching.min_p for test in after.values())
+        result = {"applied": lead in unmatched, "passed": passed, "before": before, "after": after}
+        result["kept_share"] = float(kept.mean()) if len(kept) else None
+        summaries.append({"lead_weeks": lead, "attrition": attrition, "matching": result})
+    return unmatched, summaries
+
+
+def _eligible(screened: "DataFrame", lead: int) -> tuple[Group, Group]:
+    from pyspark.sql import functions as sql
+
+    found = (
+        screened.where(
+            sql.col(f"status_{lead}").isin("positive", "negative") & sql.col("index_at").isNotNull()
+        )
+        .select(
+            "user_key",
+            "is_case",
+            sql.unix_micros("index_at") - sql.unix_micros(f"lookup_start_{lead}"),
+            f"lookup_queries_{lead}",
+        )
+        .toArrow()
+    )
+    key, is_case, until_index, queries = (column.to_numpy() for column in found.columns)
+    everyone = Group(key, np.column_stack([(until_index - lead * WEEK) / DAY, queries]))
+    # In order of key, so that the result does not depend on how the rows were partitioned.
+    order = np.argsort(key)
+    return everyone.take(order[is_case[order]]), everyone.take(order[~is_case[order]])
+
+
+def _balances(positives: Group, negatives: Group) -> dict[str, Any]:
+    return {
+        name: balance(positives.values[:, i], negatives.values[:, i]) for i, name in enumerate(_VARIABLES)
+    }

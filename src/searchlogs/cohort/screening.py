@@ -1,0 +1,145 @@
+"""The rules that give each user a status at a cut-off. docs/cohort.md states them in words."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from searchlogs.segments import DAY, NEVER, Bools, Ints, look_up, offsets_of
+from searchlogs.settings.study import CohortSettings
+from searchlogs.tables import Status, from_times, user_keys
+from searchlogs.timelines import records as rec
+from searchlogs.timelines.history import History, Rules
+from searchlogs.topics import HEALTH
+
+Statuses = NDArray[np.int8]
+_UNDECIDED = -1
+
+
+@dataclass(frozen=True)
+class Labels:
+    """Outcomes from a file, in order of key."""
+
+    key: Ints
+    is_case: Bools
+    index_at: Ints
+    # Whether users who are not listed count as controls.
+    rest_are_controls: bool = False
+
+    @classmethod
+    def of(cls, table: pa.Table) -> "Labels":
+        keys = user_keys(table["user_id"])
+        order = np.argsort(keys)
+        return cls(keys[order], table["label"].to_numpy()[order] == 1, from_times(table["index_at"])[order])
+
+    def known_at(self, moment: int) -> "Labels":
+        """Someone whose index is still to come looks like any other control."""
+        past = self.index_at < moment
+        return replace(self, is_case=self.is_case & past, index_at=np.where(past, self.index_at, NEVER))
+
+
+@dataclass(frozen=True)
+class Design:
+    """What decides statuses and lookup periods."""
+
+    rules: Rules
+    settings: CohortSettings
+    labels: Labels | None
+    seed: int
+
+    def for_scoring_at(self, moment: int) -> "Design":
+        """Under this design, whoever is `negative` at that moment may be scored."""
+        labels = self.labels and replace(self.labels.known_at(moment), rest_are_controls=True)
+        return replace(
+            self, labels=labels, settings=self.settings.model_copy(update={"exploratory_negatives": False})
+        )
+
+    def lookup_start(self, origin: Ints, cutoff: Ints) -> Ints:
+        if self.labels is None:
+            return origin
+        return np.maximum(origin, cutoff - self.settings.max_labelled_lookup_days * DAY)
+
+
+def lookup_origins(history: History, design: Design) -> Ints:
+    """The earliest that each user's lookup period can start: their first symptom query, or first of any kind."""
+    return history.first_time(rec.SYMPTOM if design.labels is None else None)
+
+
+class Lookups(NamedTuple):
+    status: Statuses
+    start: Ints
+    queries: Ints
+
+
+class Candidates:
+    """A batch of users, with what is known of each before any cut-off is chosen."""
+
+    def __init__(self, timelines: pa.Table, design: Design) -> None:
+        self.design = design
+        self.history = history = History(timelines, design.rules)
+        self.key: Ints = timelines["user_key"].to_numpy()
+        self.origin = lookup_origins(history, design)
+        if design.labels is None:
+            self.index_at = history.statements.first_at
+            self.is_case = self.index_at < NEVER
+            exploratory = history.statements.names_disease & ~self.is_case
+            self.ruled_out = _first_that_applies(
+                {
+                    Status.automated: timelines["queries"].to_numpy() > design.settings.max_queries,
+                    Status.exploratory: exploratory & (not design.settings.exploratory_negatives),
+                    Status.no_symptom: self.origin >= self.index_at,
+                }
+            )
+        else:
+            labelled, place = look_up(design.labels.key, self.key)
+            self.index_at = np.full(history.users, NEVER)
+            self.index_at[labelled] = design.labels.index_at[place]
+            self.is_case = np.zeros(history.users, np.bool_)
+            self.is_case[labelled] = design.labels.is_case[place]
+            unlisted = _UNDECIDED if design.labels.rest_are_controls else Status.unlabelled
+            self.ruled_out = np.full(history.users, unlisted, np.int8)
+            self.ruled_out[labelled] = _UNDECIDED
+            self.ruled_out[timelines["last_at"].is_null().to_numpy()] = Status.no_logs
+
+    @property
+    def needs_index(self) -> Bools:
+        needs: Bools = (self.ruled_out == _UNDECIDED) & (self.index_at == NEVER)
+        return needs
+
+    def at(self, cutoff: Ints) -> Lookups:
+        """Each user's status and lookup period, judged only on what came before their cut-off."""
+        history, settings = self.history, self.design.settings
+        has_cutoff = cutoff < NEVER // 2
+        start = np.where(has_cutoff, self.design.lookup_start(self.origin, cutoff), self.origin)
+        begin, end = history.offsets[:-1], history.position(cutoff)
+        sessions, days, health = (totals[end] - totals[begin] for totals in self._running_totals)
+        rules = {
+            Status.short_lookup: ~has_cutoff | (cutoff - start < settings.min_lookup_days * DAY),
+            Status.already_treated: self._first_treatment < cutoff,
+            Status.inactive: (sessions < settings.min_sessions) | (days < settings.min_days),
+            Status.professional: health / np.maximum(end - begin, 1) >= settings.professional_share,
+            Status.positive: self.is_case,
+            Status.negative: ~self.is_case,
+        }
+        if self.design.labels is not None:
+            del rules[Status.already_treated], rules[Status.professional]
+        status = np.where(self.ruled_out == _UNDECIDED, _first_that_applies(rules), self.ruled_out)
+        return Lookups(status, start, np.maximum(end - history.position(start), 0) * has_cutoff)
+
+    @cached_property
+    def _running_totals(self) -> tuple[Ints, Ints, Ints]:
+        history = self.history
+        matches_ontology = history.flags & (rec.SYMPTOM | rec.RISK_FACTOR | rec.TREATMENT) > 0
+        about_health = matches_ontology | (history.field("topic") == HEALTH)
+        return offsets_of(history.starts_session), offsets_of(history.starts_day), offsets_of(about_health)
+
+    @cached_property
+    def _first_treatment(self) -> Ints:
+        return self.history.first_time(rec.SPECIFIC_TREATMENT)
+
+
+def _first_that_applies(rules: dict[Status, Bools]) -> Statuses:
+    return np.select(list(rules.values()), [np.int8(status) for status in rules], np.int8(_UNDECIDED))

@@ -1,0 +1,1 @@
+"""Sparse features of each user's lookup period."""

@@ -1,0 +1,127 @@
+"""The features stage: one pass over the timelines gives every lead's rows, with no shuffle."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from searchlogs.cohort.members import Members
+from searchlogs.cohort.screening import Design, lookup_origins
+from searchlogs.features.catalogue import Vocabulary
+from searchlogs.features.demographics import ESTIMATED, Demographics, Given
+from searchlogs.features.estimator import INPUTS, Estimator, hashed_inputs
+from searchlogs.features.extraction import extract
+from searchlogs.features.matrix import from_lists, to_lists
+from searchlogs.features.spans import Activity, Spans
+from searchlogs.frames import map_batches
+from searchlogs.hashing import uniform
+from searchlogs.segments import WEEK, Bools, Ints, look_up
+from searchlogs.tables import FEATURES, from_times
+from searchlogs.timelines.history import History
+
+if TYPE_CHECKING:
+    from pyspark.sql import DataFrame
+
+# Small enough that a slice's arrays stay in the processor's cache, large enough that Python's overhead vanishes.
+_SLICE_BYTES = 6 << 20
+_SLICE_USERS = 4000
+_ESTIMATOR_USERS = 10_000
+_INPUT_ROWS = pa.schema([FEATURES.field(name) for name in ("user_key", "lead_weeks", "indices", "values")])
+
+
+@dataclass(frozen=True)
+class FeaturePlan:
+    design: Design
+    vocabulary: Vocabulary
+    members: Members
+    demographics: dict[int, Demographics]
+    # For each lead, who gets a row. Those outside that lead's cohort go to the "extra" part.
+    wanted: dict[int, Bools]
+
+
+def build_features(timelines: "DataFrame", plan: FeaturePlan) -> "DataFrame":
+    return map_batches(timelines.select("user_id", "user_key", "records"), partial(_rows, plan), FEATURES)
+
+
+def slices(timelines: pa.Table) -> Iterator[pa.Table]:
+    cost = np.maximum(pc.binary_length(timelines["records"]).to_numpy(), _SLICE_BYTES // _SLICE_USERS)
+    starts = np.flatnonzero(np.diff(np.cumsum(cost, dtype=np.int64) // _SLICE_BYTES, prepend=-1))
+    for start, length in zip(starts, np.diff(starts, append=timelines.num_rows), strict=True):
+        yield timelines.slice(start, length)
+
+
+def _rows(plan: FeaturePlan, timelines: pa.Table) -> Iterator[pa.Table]:
+    members = plan.members
+    rows, member = look_up(members.key, timelines["user_key"].to_numpy())
+    needed = np.logical_or.reduce([wanted[member] for wanted in plan.wanted.values()])
+    for part in slices(timelines.take(rows[needed])):
+        keys = part["user_key"].to_numpy()
+        member = np.searchsorted(members.key, keys)
+        history = History(part, plan.design.rules)
+        activity = Activity(history, len(plan.vocabulary.symptoms))
+        origin = lookup_origins(history, plan.design)
+        for lead, wanted in plan.wanted.items():
+            users = np.flatnonzero(wanted[member])
+            if len(users) == 0:
+                continue
+            cutoff = members.index_at[member[users]] - lead * WEEK
+            periods = Spans(activity, users, plan.design.lookup_start(origin[users], cutoff), cutoff)
+            yield pa.table(
+                {
+                    "user_id": part["user_id"].take(users),
+                    "user_key": keys[users],
+                    "label": members.is_case[member[users]].astype(np.int8),
+                    **to_lists(extract(plan.vocabulary, periods, keys[users], plan.demographics[lead])),
+                    "part": pc.if_else(members.in_cohort[lead][member[users]], "cohort", "extra"),
+                    "lead_weeks": np.full(len(users), lead),
+                }
+            )
+
+
+def fit_estimators(
+    timelines: "DataFrame", cohort: "DataFrame", design: Design, given: dict[str, Given], min_known: int
+) -> dict[int, dict[str, Estimator]]:
+    """For each lead, estimators learnt from users who are not cases, so that they cannot learn the disease."""
+    leads = design.settings.lead_weeks
+    estimators: dict[int, dict[str, Estimator]] = {lead: {} for lead in leads}
+    teachers = {
+        name: given[name] for name in ESTIMATED if name in given and len(given[name].key) >= min_known
+    }
+    if not teachers:
+        return estimators
+    sampled = [
+        known.key[uniform(known.key, design.seed, "teachers") < _ESTIMATOR_USERS / len(known.key)]
+        for known in teachers.values()
+    ]
+    keys = cohort.sparkSession.createDataFrame(pa.table({"user_key": np.unique(np.concatenate(sampled))}))
+    chosen = cohort.where("not is_case").join(keys.hint("broadcast"), "user_key", "left_semi")
+    chosen = chosen.where(chosen["queries"] <= design.settings.max_queries).select("user_key", "index_at")
+    joined = timelines.select("user_key", "records").join(chosen.hint("broadcast"), "user_key", "inner")
+    found = map_batches(joined, partial(_input_rows, design), _INPUT_ROWS).toArrow().sort_by("user_key")
+    for lead in leads:
+        table = found.filter(pc.field("lead_weeks") == lead)
+        for name, known in teachers.items():
+            rows, place = look_up(known.key, table["user_key"].to_numpy())
+            if len(rows) >= min_known:
+                inputs = from_lists(table, INPUTS)[rows]
+                if fitted := Estimator.fit(inputs, known.key[place], known.value[place], ESTIMATED[name]):
+                    estimators[lead][name] = fitted
+    return estimators
+
+
+def _input_rows(design: Design, timelines: pa.Table) -> Iterator[pa.Table]:
+    history = History(timelines, design.rules)
+    index_at: Ints = from_times(timelines["index_at"])
+    for lead in design.settings.lead_weeks:
+        # Someone with no index is in no cohort, and all their history may teach.
+        inputs = hashed_inputs(history, np.arange(history.users), index_at - lead * WEEK)
+        columns = {
+            "user_key": timelines["user_key"],
+            "lead_weeks": np.full(history.users, lead),
+            **to_lists(inputs),
+        }
+        yield pa.table(columns).filter(np.diff(inputs.indptr) > 0)

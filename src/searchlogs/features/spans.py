@@ -1,0 +1,170 @@
+"""Stretches of users' histories: whole lookup periods, or the windows inside them.
+
+Every statistic is written once, for spans. Computing it on windows is what gives its time series.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from searchlogs.segments import DAY, Floats, Ints, expand, first_at_or_after, offsets_of, starts_run
+from searchlogs.timelines import records as rec
+from searchlogs.timelines.history import History, local_times
+from searchlogs.topics import TOPICS
+
+
+class Activity:
+    """What features read from a batch's queries and clicks, worked out once for all leads."""
+
+    def __init__(self, history: History, symptoms: int) -> None:
+        self.history = history
+        self.symptoms = symptoms
+        session = np.cumsum(history.starts_session)
+        clicks = history.clicks
+        self.queries: dict[str, NDArray[Any]] = {
+            "time": history.time,
+            "clock": history.local_time % DAY,
+            "day": np.cumsum(history.starts_day),
+            "session": session,
+            "query": np.arange(len(session)),
+            "text": history.field("text"),
+            "topic": history.field("topic"),
+            "flags": history.flags,
+        }
+        self.clicks: dict[str, NDArray[Any]] = {
+            "time": clicks.time,
+            "clock": local_times(clicks.time, history.rules.timezone) % DAY,
+            "session": session[clicks.query],
+            "query": clicks.query,
+            "topic": history.records["url_topic"][clicks.row],
+        }
+
+    def concepts_of(self, queries: Ints) -> tuple[Ints, Ints]:
+        """Each mention of a concept: its place in `queries`, and the concept's number."""
+        places = np.flatnonzero(self.history.flags[queries] & (rec.SYMPTOM | rec.RISK_FACTOR))
+        packed = self.history.records["concepts"][self.history.row[queries[places]]]
+        mention, concept = np.nonzero(np.unpackbits(packed, axis=1, bitorder="little"))
+        return places[mention], concept
+
+
+@dataclass(frozen=True)
+class Stream:
+    """Queries or clicks, each under a dimension such as its topic, in order of dimension, span and time."""
+
+    source: dict[str, NDArray[Any]]
+    row: Ints
+    span: Ints
+    dimension: NDArray[Any]
+
+    def __getitem__(self, field: str) -> NDArray[Any]:
+        return self.source[field][self.row]
+
+    def subset(self, places: Ints, dimension: NDArray[Any] | None = None) -> "Stream":
+        """The rows at `places`, which must rise, under new dimensions or under one."""
+        if dimension is None:
+            return Stream(self.source, self.row[places], self.span[places], np.zeros(len(places), np.int16))
+        # NumPy sorts 16-bit integers stably in linear time.
+        dimension = dimension.astype(np.int16)
+        order = np.argsort(dimension, kind="stable")
+        return Stream(self.source, self.row[places[order]], self.span[places[order]], dimension[order])
+
+
+class Spans:
+    """Each span belongs to one user of the batch, includes its start and excludes its end."""
+
+    def __init__(self, activity: Activity, user: Ints, start: Ints, end: Ints) -> None:
+        self.activity = activity
+        self.user, self.start, self.end = user, start, end
+        self.size = len(user)
+        self.queries = self._within(activity.queries, activity.history.offsets)
+        self.clicks = self._within(activity.clicks, activity.history.clicks.offsets)
+
+    def windows(self, width: int) -> tuple["Spans", Ints, Ints]:
+        """The complete windows, counted back from each end: whose each is, and its number from the oldest."""
+        counts = (self.end - self.start) // width
+        number, owner = expand(np.zeros(self.size, np.int64), counts)
+        start = self.end[owner] - (counts[owner] - number) * width
+        return Spans(self.activity, self.user[owner], start, start + width), owner, number
+
+    def _within(self, source: dict[str, NDArray[Any]], offsets: Ints) -> Stream:
+        last = offsets[self.user + 1]
+        begin = first_at_or_after(source["time"], offsets[self.user], last, self.start)
+        row, span = expand(begin, first_at_or_after(source["time"], begin, last, self.end))
+        return Stream(source, row, span, np.zeros(len(row), np.int16))
+
+    @cached_property
+    def totals(self) -> dict[str, Floats]:
+        """What shares and rates are divided by."""
+        totals = {"days": (self.end - self.start) / DAY}
+        for name, sessions, stream in (
+            ("queries", "sessions", self.queries),
+            ("clicks", "click_sessions", self.clicks),
+        ):
+            offsets = np.searchsorted(stream.span, np.arange(self.size + 1))
+            totals[name] = np.diff(offsets).astype(np.float64)
+            totals[sessions] = np.diff(offsets_of(starts_run(stream.span, stream["session"]))[offsets]) * 1.0
+        return totals
+
+    @cached_property
+    def query_topics(self) -> Stream:
+        return _by_topic(self.queries)
+
+    @cached_property
+    def url_topics(self) -> Stream:
+        return _by_topic(self.clicks)
+
+    @cached_property
+    def topic_pairs(self) -> Stream:
+        asked, clicked = self.activity.queries["topic"][self.clicks["query"]], self.clicks["topic"]
+        places = np.flatnonzero((asked > 0) & (clicked > 0))
+        return self.clicks.subset(places, (asked[places] - 1) * np.int16(len(TOPICS)) + clicked[places] - 1)
+
+    @cached_property
+    def symptom_queries(self) -> Stream:
+        return self.queries.subset(np.flatnonzero(self.queries["flags"] & rec.SYMPTOM))
+
+    @cached_property
+    def symptoms(self) -> Stream:
+        place, concept = self._mentions
+        is_symptom = concept < self.activity.symptoms
+        return self.queries.subset(place[is_symptom], concept[is_symptom])
+
+    @cached_property
+    def risk_factors(self) -> Stream:
+        place, concept = self._mentions
+        is_risk = concept >= self.activity.symptoms
+        return self.queries.subset(place[is_risk], concept[is_risk] - self.activity.symptoms)
+
+    @cached_property
+    def symptom_clicks(self) -> Stream:
+        place, concept = self.activity.concepts_of(self.clicks["query"])
+        clicked = self.clicks["topic"][place]
+        kept = (concept < self.activity.symptoms) & (clicked > 0)
+        return self.clicks.subset(place[kept], concept[kept] * len(TOPICS) + clicked[kept] - 1)
+
+    @cached_property
+    def symptom_onsets(self) -> Stream:
+        return _first_mentions(self.symptoms)
+
+    @cached_property
+    def risk_factor_onsets(self) -> Stream:
+        return _first_mentions(self.risk_factors)
+
+    @cached_property
+    def _mentions(self) -> tuple[Ints, Ints]:
+        return self.activity.concepts_of(self.queries.row)
+
+
+def _by_topic(stream: Stream) -> Stream:
+    topic = stream["topic"]
+    places = np.flatnonzero(topic)
+    return stream.subset(places, topic[places] - 1)
+
+
+def _first_mentions(mentions: Stream) -> Stream:
+    """Each concept's first mention in a span, all under one dimension."""
+    first = np.flatnonzero(starts_run(mentions.dimension, mentions.span))
+    return mentions.subset(first[np.lexsort((mentions.row[first], mentions.span[first]))])

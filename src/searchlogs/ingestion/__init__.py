@@ -1,0 +1,1 @@
+"""Reading logs in Spark, and finding the rows that a study does not have yet."""

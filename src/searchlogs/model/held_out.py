@@ -1,0 +1,62 @@
+"""Scoring every user with the model that did not see their fold."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyarrow as pa
+
+from searchlogs.features.matrix import from_lists, model_inputs
+from searchlogs.frames import map_batches
+from searchlogs.model.boosting import Trees, probabilities
+from searchlogs.model.training import Roster
+from searchlogs.segments import Bools, look_up
+
+if TYPE_CHECKING:
+    from pyspark.sql import DataFrame
+
+
+@dataclass(frozen=True)
+class FoldModels:
+    """One trial's models by held-out fold, and the users of the roster that they are to score."""
+
+    trees: dict[int, Trees]
+    prior: float
+    users: Bools
+
+
+def held_out_scores(
+    features: "DataFrame", roster: Roster, models: dict[str, FoldModels], flags: dict[str, int], width: int
+) -> pa.Table:
+    """A row per user, in order of key: a score for each trial, and whether each flagged column is non-zero."""
+    schema = pa.schema(
+        [
+            ("user_id", pa.string()),
+            ("user_key", pa.int64()),
+            *[(name, pa.float64()) for name in models],
+            *[(name, pa.bool_()) for name in flags],
+        ]
+    )
+    work = partial(_scored, roster, models, flags, width)
+    return map_batches(features.drop("label"), work, schema).toArrow().sort_by("user_key")
+
+
+def _scored(
+    roster: Roster, models: dict[str, FoldModels], flags: dict[str, int], width: int, features: pa.Table
+) -> Iterator[pa.Table]:
+    rows, place = look_up(roster.key, features["user_key"].to_numpy())
+    used = [trees.columns for model in models.values() for trees in model.trees.values()]
+    columns = np.unique(np.concatenate([*used, np.array(list(flags.values()), np.int64)]))
+    inputs = model_inputs(from_lists(features, width), columns)[rows]
+    result = {"user_id": features["user_id"].take(rows), "user_key": roster.key[place]}
+    for name, model in models.items():
+        evidence = np.zeros(len(rows))
+        for fold, trees in model.trees.items():
+            mine = np.flatnonzero(model.users[place] & (roster.fold[place] == fold))
+            evidence[mine] = trees.evidence(inputs[np.ix_(mine, np.searchsorted(columns, trees.columns))])
+        result[name] = pa.array(probabilities(evidence, model.prior), mask=~model.users[place])
+    for name, column in flags.items():
+        result[name] = inputs[:, np.searchsorted(columns, column)] != 0
+    yield pa.table(result)

@@ -1,0 +1,1 @@
+"""The Spark session, and everything that touches a study directory."""

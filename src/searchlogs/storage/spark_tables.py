@@ -1,0 +1,67 @@
+"""Reading and writing a study's Parquet and Delta tables through Spark."""
+
+import hashlib
+import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import pyarrow as pa
+
+from searchlogs.storage.files import Files, for_spark, without_globs
+
+if TYPE_CHECKING:
+    from pyspark.sql import DataFrame, SparkSession
+
+
+def read_parquet(spark: "SparkSession", locations: Iterable[str], schema: pa.Schema) -> "DataFrame":
+    from pyspark.sql.pandas.types import from_arrow_schema
+
+    return spark.read.schema(from_arrow_schema(schema)).parquet(*map(without_globs, locations))
+
+
+def write_parquet(frame: "DataFrame", location: str, partition_by: tuple[str, ...] = ()) -> None:
+    # A row may hold a whole timeline, so small row groups are what bounds the memory of readers and writers.
+    writer = frame.write.option("parquet.block.size", 32 << 20).option("parquet.page.size.row.check.min", 10)
+    writer.option("parquet.compression.codec.zstd.level", 1).partitionBy(*partition_by).parquet(
+        for_spark(location)
+    )
+
+
+def parquet_names(files: Files, folder: str) -> list[str]:
+    return [entry.name for entry in files.walk(folder) if entry.name.endswith(".parquet")]
+
+
+def delta_state(files: Files, location: str) -> str | None:
+    """A digest that changes with every commit to the table, found without Spark. None if there is no table."""
+    commits = [name for name in files.names(f"{location}/_delta_log") if re.fullmatch(r"\d{20}\.json", name)]
+    return hashlib.sha256(files.read(f"{location}/_delta_log/{commits[-1]}")).hexdigest() if commits else None
+
+
+def read_delta(spark: "SparkSession", location: str) -> "DataFrame":
+    return spark.read.format("delta").load(for_spark(location))
+
+
+def append_delta(frame: "DataFrame", location: str) -> None:
+    # Delta copies each column's least and greatest value into its log, where no deletion reaches.
+    statistics = ("delta.dataSkippingStatsColumns", "timestamp")
+    if "timestamp" not in frame.columns:
+        statistics = ("delta.dataSkippingNumIndexedCols", "0")
+    writer = frame.write.format("delta").mode("append").option(*statistics)
+    writer.option("parquet.compression.codec.zstd.level", 1).save(for_spark(location))
+
+
+def erase_from_delta(location: str, wanted: "DataFrame", condition: str) -> None:
+    """Delete the rows of `stored` that meet `condition` with a row of `wanted`, from every version."""
+    from delta import DeltaTable
+
+    spark = wanted.sparkSession
+    table = DeltaTable.forPath(spark, for_spark(location))
+    # DELETE would write its predicate, ids and all, to the log. A MERGE's condition names only columns.
+    table.alias("stored").merge(wanted.alias("wanted"), condition).whenMatchedDelete().execute()
+    guard = "spark.databricks.delta.retentionDurationCheck.enabled"
+    before = spark.conf.get(guard, None) or "true"
+    spark.conf.set(guard, "false")
+    try:
+        table.vacuum(0)
+    finally:
+        spark.conf.set(guard, before)

@@ -1,0 +1,43 @@
+"""The sessionize stage: tag events where they lie, then shuffle the records by user once."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+import pyarrow as pa
+
+from searchlogs.frames import map_batches, map_partitions
+from searchlogs.tables import TIMELINE_PIECES, TIMELINES
+from searchlogs.tagging.normalise import normalise
+from searchlogs.timelines.history import Rules
+from searchlogs.timelines.merging import merged_timelines, timelines_before
+from searchlogs.timelines.pieces import Tagger, timeline_pieces
+
+if TYPE_CHECKING:
+    from pyspark.sql import DataFrame
+
+
+def build_timelines(
+    events: "DataFrame", tagger: Tagger, rules: Rules, partitions: int, earlier: "DataFrame | None" = None
+) -> "DataFrame":
+    """`earlier` holds timelines that the events add to. A timeline is itself a piece, so it needs no tagging."""
+    pieces = map_batches(events, partial(timeline_pieces, tagger), TIMELINE_PIECES)
+    if earlier is not None:
+        pieces = pieces.union(earlier.select(*TIMELINE_PIECES.names))
+    return map_partitions(
+        pieces.repartition(partitions, "user_id"), partial(merged_timelines, rules), TIMELINES
+    )
+
+
+def as_known_at(timelines: "DataFrame", rules: Rules, moment: int) -> "DataFrame":
+    return map_batches(timelines, partial(_cut, rules, moment), TIMELINES)
+
+
+def distinct_states(events: "DataFrame") -> set[str]:
+    return set(
+        normalise(events.select("state").dropna().distinct().toArrow()["state"].combine_chunks()).to_pylist()
+    )
+
+
+def _cut(rules: Rules, moment: int, timelines: pa.Table) -> Iterator[pa.Table]:
+    yield timelines_before(rules, moment, timelines)
