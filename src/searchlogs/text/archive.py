@@ -19,7 +19,7 @@ from searchlogs.errors import DataError
 from searchlogs.text.ensemble import Ensemble
 from searchlogs.text.esa import ESA
 from searchlogs.text.lemmas import LemmaPresence
-from searchlogs.text.linear import WeightedSVM
+from searchlogs.text.linear import PresenceSVM, WeightedSVM
 from searchlogs.text.selection import ChiSquareSelector
 from searchlogs.text.stack import Stack
 from searchlogs.text.terms import TermCounts
@@ -32,7 +32,7 @@ _MANIFEST = "searchlogs-text-model.json"
 # Each keeps all that it needs to predict in its parameters and documented attributes.
 _KINDS = (
     C45, ESA, ChiSquareSelector, ComplementNB, Ensemble, LemmaPresence, LinearSVC, MultinomialNB,
-    NearestNeighbours, Pipeline, Rocchio, Stack, TermCounts, TfidfTransformer, WeightedSVM,
+    NearestNeighbours, Pipeline, PresenceSVM, Rocchio, Stack, TermCounts, TfidfTransformer, WeightedSVM,
 )  # fmt: skip
 _CLASSES = {kind.__name__: kind for kind in _KINDS}
 # What reading a damaged archive, or running the estimator in it, can raise.

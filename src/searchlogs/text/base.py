@@ -75,10 +75,14 @@ class Decisions(NamedTuple):
     answered: Flags
 
 
+def _at_last_step(pipeline: Pipeline, X: Matrix) -> tuple[Estimator, Matrix]:
+    return pipeline[-1], pipeline[:-1].transform(X) if len(pipeline) > 1 else X
+
+
 def decide(estimator: Estimator, X: Matrix) -> Decisions:
     """Like `predict`, but honours abstention, also at the end of a pipeline."""
     if isinstance(estimator, Pipeline):
-        return decide(estimator[-1], estimator[:-1].transform(X) if len(estimator) > 1 else X)
+        return decide(*_at_last_step(estimator, X))
     if hasattr(estimator, "predict_proba"):
         shares = estimator.predict_proba(X)
     else:
@@ -89,6 +93,8 @@ def decide(estimator: Estimator, X: Matrix) -> Decisions:
 
 def class_scores(estimator: Estimator, X: Matrix) -> Floats:
     """One unbounded score for each row and class, centred on each row's mean."""
+    if isinstance(estimator, Pipeline):
+        return class_scores(*_at_last_step(estimator, X))
     if hasattr(estimator, "decision_function"):
         scores = estimator.decision_function(X)
     elif hasattr(estimator, "predict_joint_log_proba"):

@@ -13,7 +13,7 @@ from searchlogs.text.base import Estimator
 from searchlogs.text.ensemble import RULES, Ensemble, Rule
 from searchlogs.text.esa import ESA
 from searchlogs.text.lemmas import LemmaPresence
-from searchlogs.text.linear import WeightedSVM
+from searchlogs.text.linear import PresenceSVM, WeightedSVM
 from searchlogs.text.names import SINGLES, Method
 from searchlogs.text.selection import ChiSquareSelector
 from searchlogs.text.stack import Stack
@@ -31,12 +31,16 @@ def _stack() -> Estimator:
     fragments = TermCounts("character", 4, 4, opening=2000, min_texts=2, max_terms=100_000)
     # A title or first sentence often says more than the rest, so it gets a member of its own.
     opening = TermCounts("character", 3, 5, opening=150, min_texts=2, max_terms=100_000)
+    # The L1 solver is slow on long rows, so it gets a short stretch of each text.
+    keys = TermCounts("character", 4, 4, opening=400, min_texts=2, max_terms=20_000)
     return Stack(
         [
             _on_tfidf(WeightedSVM(), pairs),
             _on_tfidf(WeightedSVM(), fragments),
             _on_tfidf(WeightedSVM(emphasis=0), opening),
             _on_tfidf(ComplementNB(alpha=0.3), pairs),
+            make_pipeline(TermCounts(), PresenceSVM()),
+            make_pipeline(keys, PresenceSVM("l1", C=0.1)),
         ]
     )
 

@@ -6,7 +6,8 @@ import numpy as np
 from scipy import optimize, special
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
-from sklearn.utils import _safe_indexing
+from sklearn.preprocessing import FunctionTransformer
+from sklearn.utils import _safe_indexing, get_tags
 from sklearn.utils.validation import check_is_fitted
 
 from searchlogs.text.base import Combiner, Estimator, Floats, Ints, class_scores, held_out_splits
@@ -42,14 +43,19 @@ def fit_blend(scores: Floats, truth: Ints) -> tuple[Floats, Floats]:
     return point[:members] / spread, point[members:]
 
 
-def _last_step(member: Estimator) -> Estimator:
-    return member[-1] if isinstance(member, Pipeline) else member
+def _parts(member: Estimator) -> tuple[Estimator, Estimator]:
+    """The leading steps that need no labels, and the rest. Both share their steps with `member`."""
+    if not isinstance(member, Pipeline):
+        return FunctionTransformer(), member
+    needs_labels = [hasattr(step, "fit") and get_tags(step).target_tags.required for _, step in member.steps]
+    first = needs_labels.index(True)
+    return member[:first] if first else FunctionTransformer(), member[first:]
 
 
 class Stack(Combiner):
     """Blends the class scores of `members`, each a classifier or a pipeline, into probabilities.
 
-    A pipeline's leading steps are fitted once and without labels; only its classifier is cross-validated.
+    A pipeline's leading steps are fitted once if they need no labels; the rest is cross-validated.
     """
 
     def __init__(self, members: list[Any], random_state: int | None = 0) -> None:
@@ -62,8 +68,9 @@ class Stack(Combiner):
         self.members_ = [clone(member) for member in self.members]
         scores = []
         for member in self.members_:
-            rows = member[:-1].fit_transform(X) if isinstance(member, Pipeline) else X
-            classifier = _last_step(member).fit(rows, codes)
+            features, classifier = _parts(member)
+            rows = features.fit_transform(X)
+            classifier.fit(rows, codes)
             parts = [np.zeros((0, len(self.classes_)))]
             for train, held in splits:
                 partial = clone(classifier).fit(_safe_indexing(rows, train), codes[train])
@@ -77,6 +84,6 @@ class Stack(Combiner):
         check_is_fitted(self)
         blend = self.bias_
         for weight, member in zip(self.weights_, self.members_, strict=True):
-            rows = member[:-1].transform(X) if isinstance(member, Pipeline) else X
-            blend = blend + weight * class_scores(_last_step(member), rows)
+            features, classifier = _parts(member)
+            blend = blend + weight * class_scores(classifier, features.transform(X))
         return np.asarray(special.softmax(blend, axis=1))
