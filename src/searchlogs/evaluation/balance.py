@@ -1,18 +1,22 @@
 """How alike positives and negatives are in one quantity (Table 2)."""
 
 import math
+import warnings
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.stats import ks_2samp
 
-from searchlogs.evaluation.scored import Floats, Json
+from searchlogs.evaluation.scored import Json
+from searchlogs.segments import Floats
 
 
 def balance(positives: ArrayLike, negatives: ArrayLike) -> Json:
     cases, controls = np.asarray(positives, dtype=np.float64), np.asarray(negatives, dtype=np.float64)
     sides = _describe(cases), _describe(controls)
-    test = ks_2samp(cases, controls) if len(cases) and len(controls) else None
+    # SciPy warns when its exact p rounds to just over 1, and then gives the asymptotic one.
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+        test = ks_2samp(cases, controls) if len(cases) and len(controls) else None
     return {
         "positives": sides[0],
         "negatives": sides[1],

@@ -5,7 +5,8 @@ from itertools import pairwise
 import numpy as np
 
 from searchlogs.evaluation.intervals import proportion_interval
-from searchlogs.evaluation.scored import Floats, Json, Ranking, Scored
+from searchlogs.evaluation.scored import Json, Ranking, Scored
+from searchlogs.segments import Floats
 from searchlogs.settings.evaluation import EvaluationSettings
 
 _MAX_BINS = 10

@@ -8,7 +8,8 @@ from scipy.special import expit, logit, ndtr, ndtri
 
 from searchlogs.evaluation.intervals import TAIL
 from searchlogs.evaluation.roc import share_outranked
-from searchlogs.evaluation.scored import Bools, Floats, Json, Ranking
+from searchlogs.evaluation.scored import Json, Ranking
+from searchlogs.segments import Bools, Floats
 
 # Folds share training data, so an AUROC without signal strays further than its standard error says.
 _CHANCE_STANDARD_ERRORS = 3

@@ -6,7 +6,8 @@ from scipy.special import betainc
 from scipy.stats import binom
 
 from searchlogs.evaluation.roc import counts_above
-from searchlogs.evaluation.scored import Floats, Integers, Ranking
+from searchlogs.evaluation.scored import Integers, Ranking
+from searchlogs.segments import Floats
 
 TAIL = 0.025
 _NEGLIGIBLE = 1e-9

@@ -5,7 +5,8 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from searchlogs.evaluation.scored import Floats, Integers, Json, Ranking
+from searchlogs.evaluation.scored import Integers, Json, Ranking
+from searchlogs.segments import Floats
 
 PARTIAL_FPR = 0.01
 _POINTS_PER_DECADE = 40

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Floats = NDArray[np.float64]
-Bools = NDArray[np.bool_]
+from searchlogs.segments import Bools, Floats
+
 Integers = NDArray[np.integer[Any]]
 Json = dict[str, Any]
 

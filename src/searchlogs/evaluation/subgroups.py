@@ -6,7 +6,8 @@ import numpy as np
 
 from searchlogs.evaluation import roc
 from searchlogs.evaluation.delong import Placements, subgroup_test
-from searchlogs.evaluation.scored import Bools, Json, Ranking, Scored
+from searchlogs.evaluation.scored import Json, Ranking, Scored
+from searchlogs.segments import Bools
 from searchlogs.settings.evaluation import EvaluationSettings
 
 MIN_POSITIVES = 10

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from searchlogs.settings.section import Section
 
@@ -10,6 +10,16 @@ Rate = Annotated[float, Field(gt=0, lt=1)]
 
 
 class EvaluationSettings(Section):
-    fprs: tuple[Rate, ...] = Field((0.00001, 0.0001, 0.001, 0.01, 0.1), min_length=1)
+    fprs: tuple[Rate, ...] = Field((0.00001, 0.0001, 0.001, 0.01, 0.1), min_length=1, max_length=20)
     # The paper's cohort: 1,072 positives among 3,026,118 symptom searchers.
     prevalence: Rate = 0.00035
+
+    @field_validator("fprs", mode="before")
+    @classmethod
+    def _accept_one_rate(cls, fprs: object) -> object:
+        return (fprs,) if isinstance(fprs, int | float | str) else fprs
+
+    @field_validator("fprs")
+    @classmethod
+    def _strictest_first(cls, fprs: tuple[float, ...]) -> tuple[float, ...]:
+        return tuple(sorted(set(fprs)))
