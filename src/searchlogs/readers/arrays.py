@@ -1,4 +1,4 @@
-"""Arrow arrays over existing memory. `pa.array` and `pa.scalar` import pandas, which costs each worker 0.3 s."""
+"""Arrow arrays over existing memory. `pa.array` and `pa.scalar` import pandas, which slows each worker."""
 
 from typing import Any
 
@@ -22,7 +22,7 @@ def to_numpy(values: pa.Array) -> NDArray[Any]:
 
 
 def from_texts(*texts: str) -> pa.Array:
-    encoded = [text.encode() for text in texts]
+    encoded = [text.encode(errors="backslashreplace") for text in texts]
     offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
     return pa.StringArray.from_buffers(len(texts), pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded)))
 

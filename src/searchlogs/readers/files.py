@@ -40,7 +40,7 @@ class File:
             with Path(self.name).open("rb") if self.content is None else io.BytesIO(self.content) as stream:
                 yield stream
         except (EOFError, zlib.error, gzip.BadGzipFile):
-            raise DataError(f"{self.name} is damaged or cut short. Copy or export it again.") from None
+            raise self.damaged() from None
         except OSError as error:
             raise DataError(f"{self.name} cannot be read: {error.strerror or 'it is damaged'}.") from None
 
@@ -83,6 +83,9 @@ class File:
                 yield block + rest
                 size = BLOCK_SIZE
 
+    def damaged(self) -> DataError:
+        return DataError(f"{self.name} is damaged or cut short. Copy or export it again.")
+
     def wrong_encoding(self) -> DataError:
         return DataError(
             f"{self.name} is not {self.encoding} text. Save it as UTF-8, or set input.encoding to its "
@@ -90,7 +93,11 @@ class File:
         )
 
 
-def detect_format(file: File) -> Format:
+def is_archive(file: File) -> bool:
+    return binary_format(file) == "archive"
+
+
+def binary_format(file: File) -> Format | None:
     """Go by content, since Spark's part files and renamed downloads have no telling extension."""
     with file.unpacked_bytes() as stream:
         start = stream.read(512)
@@ -103,6 +110,10 @@ def detect_format(file: File) -> Format:
         return "parquet"
     if start.startswith((b"PK\x03\x04", b"PK\x05\x06")) or start[257:262] == b"ustar":
         return "archive"
+    return None
+
+
+def text_format(file: File) -> Format:
     head = file.head()
     if re.match(r"\s*<(!doctype|html|head|body|div|meta)", head, re.IGNORECASE):
         return "html"

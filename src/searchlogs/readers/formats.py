@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from searchlogs.errors import DataError
 from searchlogs.readers.columns import Wanted
 from searchlogs.readers.delimited import read_delimited
-from searchlogs.readers.files import File, Format, detect_format
+from searchlogs.readers.files import File, Format, binary_format, text_format
 from searchlogs.readers.json_records import read_json
 from searchlogs.readers.parquet import read_parquet
 from searchlogs.readers.rows import Rows
@@ -21,7 +21,7 @@ _CHOSEN: dict[str, Format] = {
 
 
 def format_of(file: File, settings: InputSettings) -> Format:
-    return _CHOSEN.get(settings.format) or detect_format(file)
+    return binary_format(file) or _CHOSEN.get(settings.format) or text_format(file)
 
 
 def read_rows(

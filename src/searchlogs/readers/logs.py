@@ -16,6 +16,7 @@ from searchlogs.readers.events import EVENT_SCHEMA, REJECTED_SCHEMA, EventBatch,
 from searchlogs.readers.files import File
 from searchlogs.readers.formats import read_rows
 from searchlogs.readers.rows import Rows
+from searchlogs.readers.takeout.reading import read_takeout
 from searchlogs.readers.tasks import ReadTask
 from searchlogs.readers.times import TimeReader
 from searchlogs.settings.input import InputSettings
@@ -24,7 +25,14 @@ from searchlogs.settings.input import InputSettings
 def read_log(task: ReadTask, settings: InputSettings, content: bytes | None = None) -> Iterator[EventBatch]:
     """`content` is the whole file, for a task that is not local."""
     file = File(task.uri, content, settings.encoding)
-    return _read_table(file, settings, task.row_groups)
+    if task.participant is None:
+        return _read_table(file, settings, task.row_groups)
+    rows = read_takeout(file, task.participant, settings.max_unpacked_mb, task.may_lack_searches)
+    unknown = (
+        f"The times in {file.name} are in an unknown form or zone. Export My Activity again as JSON, or set "
+        "input.timezone to the participant's zone."
+    )
+    return _batches(rows, TimeReader(file.name, settings.timezone), settings, unknown)
 
 
 def check_log(file: File, settings: InputSettings) -> None:
@@ -52,27 +60,30 @@ def _read_table(
         return {order for column in columns for order in day_orders(as_optional(column, file.name))}
 
     times = TimeReader(file.name, settings.timezone, settings.time_format, orders_in_file)
-    is_first = not row_groups or row_groups[0] == 0
-    for rows in read_rows(file, settings, wanted, row_groups):
+    cause = "do not fit input.time_format" if settings.time_format else "are in an unknown or ambiguous form"
+    unknown = (
+        f"The times in {file.name} {cause}. Set input.time_format to their strptime pattern, such as "
+        "'%y%m%d%H%M%S', or to epoch_s, epoch_ms or epoch_us; or correct input.columns.timestamp."
+    )
+    is_start = not row_groups or row_groups[0] == 0
+    return _batches(
+        read_rows(file, settings, wanted, row_groups), times, settings, unknown if is_start else None
+    )
+
+
+def _batches(
+    parts: Iterator[Rows], times: TimeReader, settings: InputSettings, unknown_times: str | None
+) -> Iterator[EventBatch]:
+    """When most times fail from the start, the cause is their format, which `unknown_times` explains."""
+    for rows in parts:
         batch = _to_events(rows, times, settings)
+        reasons = batch.rejected["reason"].to_pylist() if unknown_times else []
+        if reasons.count(Reason.UNREADABLE_TIME) > 9 * len(batch.events):
+            raise DataError(unknown_times)
+        if len(batch.events):
+            unknown_times = None
         if batch.rows_read:
-            if is_first:
-                _refuse_unknown_times(batch, times)
-            is_first = False
             yield batch
-
-
-def _refuse_unknown_times(batch: EventBatch, times: TimeReader) -> None:
-    """When most times fail from the start, the cause is their format, not a few bad rows."""
-    if len(batch.rejected) <= len(batch.events):
-        return
-    unreadable = pc.equal(batch.rejected["reason"], Reason.UNREADABLE_TIME.value)
-    if pc.sum(unreadable).as_py() > 9 * len(batch.events):
-        cause = "do not fit input.time_format" if times.time_format else "are in an unknown or ambiguous form"
-        raise DataError(
-            f"The times in {times.source} {cause}. Set input.time_format to their strptime pattern, such as "
-            "'%y%m%d%H%M%S', or to epoch_s, epoch_ms or epoch_us; or correct input.columns.timestamp."
-        )
 
 
 def _to_events(rows: Rows, times: TimeReader, settings: InputSettings) -> EventBatch:

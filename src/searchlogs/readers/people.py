@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,7 +15,7 @@ from searchlogs.readers.cells import as_id, as_optional
 from searchlogs.readers.columns import USER_ID_NAMES, Wanted
 from searchlogs.readers.events import UTC_TIME
 from searchlogs.readers.rows import Rows
-from searchlogs.readers.tables import read_whole, row_list
+from searchlogs.readers.tables import read_beside_log, row_list
 from searchlogs.readers.times import TimeReader
 from searchlogs.settings.input import InputSettings
 
@@ -108,11 +107,7 @@ class _Sheet:
         log_id = [settings.columns.user_id] if isinstance(settings.columns.user_id, str) else []
         ids = ("user_id", *log_id, *USER_ID_NAMES[1:])
         wanted = Wanted({"user_id": ids, **names}, required=("user_id", *required))
-        if settings.encoding != "utf-8":
-            # The setting may be meant for the log alone.
-            with suppress(DataError):
-                return cls(name, read_whole(name, content, InputSettings(), wanted))
-        return cls(name, read_whole(name, content, InputSettings(encoding=settings.encoding), wanted))
+        return cls(name, read_beside_log(name, content, settings, wanted))
 
     def refuse(self, is_faulty: pa.Array, problem: str) -> None:
         if is_faulty.true_count:

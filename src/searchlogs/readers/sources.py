@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,11 +11,13 @@ from searchlogs.readers.files import File
 from searchlogs.readers.formats import format_of
 from searchlogs.readers.logs import check_log
 from searchlogs.readers.parquet import row_group_sizes
+from searchlogs.readers.takeout.planning import plan_exports
 from searchlogs.readers.tasks import LogFile, ReadTask, is_remote
 from searchlogs.settings.input import InputSettings
 
 __all__ = ["LogFile", "ReadTask", "find_local", "plan_reads"]
 
+_BOOKKEEPING = re.compile(r"(?is)[_.].*|thumbs\.db|desktop\.ini|(.*[-_ ])?(readme|licen[cs]e)(\.txt|\.md)?")
 _TASK_ROWS = 2_000_000
 _BYTES_PER_ROW = {".gz": 15, ".parquet": 20, ".json": 130, ".jsonl": 130}
 _BYTES_PER_TEXT_ROW = 60
@@ -55,13 +58,13 @@ def _files_in(path: Path, above: frozenset[Path]) -> Iterator[Path]:
 
 
 def _is_bookkeeping(name: str) -> bool:
-    return name.startswith(("_", ".")) or name.lower() in ("thumbs.db", "desktop.ini")
+    return _BOOKKEEPING.fullmatch(name) is not None
 
 
 def plan_reads(files: list[LogFile], settings: InputSettings) -> list[ReadTask]:
     """Local files are checked here, so that a wrong setting fails before any work starts."""
-    files = list({file.uri: file for file in files}.values())
-    return [task for file in files for task in _table_tasks(file, settings)]
+    exports, tables = plan_exports(list({file.uri: file for file in files}.values()), settings)
+    return exports + [task for file in tables for task in _table_tasks(file, settings)]
 
 
 def _table_tasks(log: LogFile, settings: InputSettings) -> Iterator[ReadTask]:

@@ -1,6 +1,7 @@
 """Read a whole table that fits in memory."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 import pyarrow as pa
@@ -25,6 +26,14 @@ def read_table(
     table = read_whole(name, content, settings or InputSettings(), wanted).table
     renamed = {at: column for column, (at, *_) in wanted.candidates(table.column_names).items()}
     return table.rename_columns([renamed.get(at, own) for at, own in enumerate(table.column_names)])
+
+
+def read_beside_log(name: str, content: bytes, settings: InputSettings, wanted: Wanted) -> Rows:
+    """Of the log's settings only the encoding applies, and only if the table is not UTF-8."""
+    if settings.encoding != "utf-8":
+        with suppress(DataError):
+            return read_whole(name, content, InputSettings(), wanted)
+    return read_whole(name, content, InputSettings(encoding=settings.encoding), wanted)
 
 
 def read_whole(name: str, content: bytes, settings: InputSettings, wanted: Wanted) -> Rows:

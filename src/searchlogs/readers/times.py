@@ -13,6 +13,7 @@ from searchlogs.readers.arrays import from_numpy, null_where, to_numpy
 from searchlogs.readers.cells import as_optional, whole
 from searchlogs.readers.dates import DayOrder, day_orders, read_dates
 from searchlogs.readers.events import UTC_TIME
+from searchlogs.readers.zones import with_offsets
 from searchlogs.settings.input import EPOCH_FORMATS
 
 _LOCAL_TIME = pa.timestamp("us")
@@ -104,7 +105,7 @@ class TimeReader:
         return _from_epoch(units, unit, millionths)
 
     def _from_spelling(self, text: pa.Array) -> pa.Array:
-        local, zoned = read_dates(text, lambda: self._day_order(text))
+        local, zoned = read_dates(with_offsets(text, self.timezone), lambda: self._day_order(text))
         return pc.coalesce(zoned, self._from_temporal(local))
 
     def _day_order(self, text: pa.Array) -> DayOrder:

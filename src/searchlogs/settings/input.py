@@ -34,7 +34,7 @@ class ColumnSettings(Section):
 
 
 class InputSettings(Section):
-    # YAML reads `1252` and participant `17` as numbers.
+    # YAML reads the encoding `1252` as a number.
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     timezone: str = "UTC"
@@ -44,7 +44,7 @@ class InputSettings(Section):
     separator: str | None = None
     encoding: str = "utf-8"
     time_format: str | None = None
-    participants: str | dict[str, str] | None = None
+    participants: str | None = None
     max_query_length: PositiveInt = 10_000
     max_unpacked_mb: PositiveInt = 4096
 

@@ -1,0 +1,1 @@
+"""Google Takeout exports, as data-donation studies collect them."""

@@ -1,0 +1,109 @@
+"""Pick the Takeout exports out of a list of files, and give each its participant."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
+
+from searchlogs.errors import DataError
+from searchlogs.readers.files import File, is_archive
+from searchlogs.readers.takeout import activity, names
+from searchlogs.readers.takeout.manifest import Manifest, canonical
+from searchlogs.readers.takeout.reading import holds_searches, no_searches
+from searchlogs.readers.tasks import LogFile, ReadTask, is_remote
+from searchlogs.settings.input import InputSettings
+
+_BYTES_PER_RECORD = 100
+_MOST_RECORDS = 500_000  # a large archive is mostly photos and mail
+_ADVICE = "List each export's path and participant in a CSV file, and set input.participants to it."
+
+
+def plan_exports(files: Sequence[LogFile], settings: InputSettings) -> tuple[list[ReadTask], list[LogFile]]:
+    """The tasks for exports, and the files that belong to none."""
+    if settings.participants:
+        manifest = canonical(settings.participants)
+        files = [file for file in files if canonical(file.uri) != manifest]
+    paths = {file: PurePosixPath(file.uri) for file in files}
+    activities = {path: file for file, path in paths.items() if _is_activity(file, settings)}
+    folders = {folder for folder in map(names.export_folder, activities) if folder}
+    folders |= {
+        folder for path in paths.values() for folder in path.parents if names.is_unpacked_part(folder)
+    }
+    # An export's table of contents marks it, even if it has no activity.
+    folders |= {path.parent for path in paths.values() if path.match("Takeout/*.html")}
+    outside = [
+        file for file, path in paths.items() if path not in activities and folders.isdisjoint(path.parents)
+    ]
+    archives = [file for file in outside if _is_archive(file)]
+    # HTML beside JSON is the same history again, with coarser times.
+    exports = archives + [
+        file
+        for path, file in activities.items()
+        if path.suffix != ".html" or path.with_suffix(".json") not in activities
+    ]
+    owners = {names.owner_of(paths[file]).name for file in exports}
+    for folder in sorted(folders):
+        if names.owner_of(folder).name not in owners and not any(
+            folder in path.parents for path in activities
+        ):
+            raise no_searches(str(folder))
+    taken = set(archives)
+    return list(_tasks(exports, settings)), [file for file in outside if file not in taken]
+
+
+def _is_activity(file: LogFile, settings: InputSettings) -> bool:
+    path = PurePosixPath(file.uri)
+    if path.suffix.lower() not in activity.SUFFIXES or settings.format not in ("auto", "takeout"):
+        return False
+    is_in_place = names.export_folder(path) is not None
+    if settings.format == "takeout" or (is_in_place and names.has_default_name(path)):
+        return True
+    if is_remote(file.uri):
+        return is_in_place or names.has_default_name(path)
+    with File(file.uri).unpacked_bytes() as stream:
+        return activity.is_activity(stream.read(activity.HEAD_SIZE))
+
+
+def _is_archive(file: LogFile) -> bool:
+    if is_remote(file.uri):
+        return file.uri.lower().endswith(names.ARCHIVE_SUFFIXES)
+    return is_archive(File(file.uri))
+
+
+def _tasks(exports: Sequence[LogFile], settings: InputSettings) -> Iterator[ReadTask]:
+    manifest = Manifest.read(settings.participants, settings) if settings.participants and exports else None
+    by_participant: defaultdict[str, list[LogFile]] = defaultdict(list)
+    for file in exports:
+        participant = manifest.participant_of(file.uri) if manifest else _owner(file).name
+        if participant is None:
+            raise DataError(
+                f"{file.uri} has no participant in {settings.participants}. Add a row for it. Paths there "
+                "start from that file's own folder."
+            )
+        by_participant[participant].append(file)
+    for participant, files in by_participant.items():
+        # Remote files can be read only by the tasks, so any of them may hold the searches.
+        searched = [
+            file
+            for file in files
+            if is_remote(file.uri) or holds_searches(File(file.uri), settings.max_unpacked_mb)
+        ]
+        if not searched:
+            raise no_searches(files[0].uri)
+        places = {_owner(file).place: file.uri for file in searched}
+        if len(places) > 1 and not manifest:
+            first, second, *_ = places.values()
+            raise DataError(f"{first} and {second} may be one person's or two people's. {_ADVICE}")
+        for file in files:
+            rows = min(file.size // _BYTES_PER_RECORD + 1, _MOST_RECORDS)
+            yield ReadTask(file.uri, rows, participant=participant, may_lack_searches=len(files) > 1)
+    if len(by_participant) > 1 and not manifest:
+        logging.getLogger(__name__).warning(
+            "The Takeout exports are read as %d participants, one for each archive's or folder's name. If "
+            "someone gave more than one export, name the participants with input.participants.",
+            len(by_participant),
+        )
+
+
+def _owner(file: LogFile) -> names.Owner:
+    return names.owner_of(PurePosixPath(file.uri))
