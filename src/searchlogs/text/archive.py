@@ -73,7 +73,7 @@ def unpack(content: bytes, name: str) -> dict[str, Any]:
 
 
 def is_model_file(path: Path) -> bool:
-    if not zipfile.is_zipfile(path):
+    if not (path.is_file() and zipfile.is_zipfile(path)):
         return False
     with zipfile.ZipFile(path) as archive:
         return _MANIFEST in archive.namelist()

@@ -1,6 +1,6 @@
 """Labelled texts, checked and ready to learn from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -63,6 +63,9 @@ class Examples:
 
     def __len__(self) -> int:
         return len(self.codes)
+
+    def reordered(self, order: Ints) -> Self:
+        return replace(self, texts=self.texts[order], codes=self.codes[order], rows=self.rows[order])
 
 
 def _check_classes(classes: int, rows: int) -> None:

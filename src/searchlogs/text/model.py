@@ -13,7 +13,7 @@ from searchlogs.errors import DataError, UsageError
 from searchlogs.text import archive
 from searchlogs.text.base import Estimator, Floats, decide
 from searchlogs.text.examples import Examples, has_text
-from searchlogs.text.files import write_whole
+from searchlogs.text.files import read_bytes, write_whole
 from searchlogs.text.methods import make_method
 from searchlogs.text.names import Method
 from searchlogs.text.terms import as_strings
@@ -93,8 +93,4 @@ class TextModel:
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
-        try:
-            content = Path(path).read_bytes()
-        except OSError as error:
-            raise UsageError(f"Cannot read the model {path}: {error.strerror}.") from None
-        return cls.from_bytes(content, str(path))
+        return cls.from_bytes(read_bytes(Path(path)), str(path))

@@ -48,7 +48,7 @@ def _parts(member: Estimator) -> tuple[Estimator, Estimator]:
     if not isinstance(member, Pipeline):
         return FunctionTransformer(), member
     needs_labels = [hasattr(step, "fit") and get_tags(step).target_tags.required for _, step in member.steps]
-    first = needs_labels.index(True)
+    first = [*needs_labels[:-1], True].index(True)
     return member[:first] if first else FunctionTransformer(), member[first:]
 
 
