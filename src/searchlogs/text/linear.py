@@ -50,6 +50,12 @@ class _BalancedSVM(Classifier):
         """A softmax of the margins. It ranks rows, but is not calibrated."""
         return np.asarray(special.softmax(class_scores(self, X), axis=1))
 
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        # Both learn from which terms are present, and in scikit-learn's dense test data all are.
+        tags.classifier_tags.poor_score = True
+        return tags
+
 
 class WeightedSVM(_BalancedSVM):
     """Scales each column by its divergence to the power `emphasis`, then each row to unit length."""
@@ -87,8 +93,3 @@ class PresenceSVM(_BalancedSVM):
     def _view(self, rows: Matrix) -> Matrix:
         rows.data = (rows.data > 0).astype(np.float64)
         return rows
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.poor_score = True
-        return tags
