@@ -1,3 +1,18 @@
 """Find early signs of disease in anonymous search logs."""
 
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from searchlogs.study import Study
+
+__all__ = ["Study", "__version__"]
 __version__ = "0.1.0"
+
+
+def __getattr__(name: str) -> "type[Study]":
+    # Every command and Spark worker imports this package, and few of them need pandas.
+    if name != "Study":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from searchlogs.study import Study
+
+    return Study

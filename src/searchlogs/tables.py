@@ -57,7 +57,12 @@ FEATURES = pa.schema(
     ]
 )
 
-PREDICTIONS = pa.schema([*_USER, ("label", pa.int8()), ("fold", pa.int32()), ("score", pa.float64())])
+SCORES_FILE = "scores.parquet"
+
+
+def predictions_file(lead: int) -> str:
+    """One row per user: `label`, `fold`, `in_cohort`, and a held-out score for each trial at that lead."""
+    return f"lead_{lead}.parquet"
 
 
 def cohort_schema(leads: Sequence[int]) -> pa.Schema:

@@ -1,1 +1,5 @@
-"""The command line."""
+"""The `searchlogs` command."""
+
+from searchlogs.cli.app import main
+
+__all__ = ["main"]

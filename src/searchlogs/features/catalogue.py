@@ -1,5 +1,7 @@
 """What each column of the sparse features means, and what a column's absence from a row stands for."""
 
+import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import permutations
 from typing import Literal, NamedTuple
@@ -78,6 +80,18 @@ def build_catalogue(vocabulary: Vocabulary) -> list[Feature]:
     if vocabulary.has("Demographic"):
         features += _demographic(vocabulary.states)
     return features
+
+
+def catalogue_to_json(catalogue: Sequence[Feature]) -> bytes:
+    """A feature's place in the list is its number in the `indices` column."""
+    return json.dumps([feature._asdict() for feature in catalogue]).encode()
+
+
+def catalogue_from_json(content: bytes) -> list[Feature]:
+    return [
+        Feature(**entry | {"requires": entry["requires"] and tuple(entry["requires"])})
+        for entry in json.loads(content)
+    ]
 
 
 def _of_statistic(family: Family, statistic: Statistic, temporal: bool) -> list[Feature]:

@@ -78,7 +78,8 @@ class Intake:
         yield from self._packed(name, convert(rows, name, self.settings))
 
     def _packed(self, source: str, batch: EventBatch) -> Iterator[pa.Table]:
-        events, rejected = map(self.forgotten.removed_from, (batch.events, batch.rejected))
+        events = self.forgotten.removed_from(batch.events)
+        rejected = self.forgotten.removed_from_rejected(batch.rejected)
         yield from parcels_by_user(Kind.ARRIVING, events, self.buckets)
         if rejected.num_rows:
             yield parcel(Kind.REJECTED, rejected)

@@ -18,6 +18,7 @@ _OUTPUTS = "_stages"
 # Too large to keep twice, so this folder is moved into public view, not copied.
 FEATURES = "features"
 STAGED_FEATURES = "rows/part=cohort"
+CATALOGUE = "_catalogue.json"
 _COPIED = ("model.json", "metrics.json", "report.html", "refreshes.json")
 _COPIED_FOLDER = "tables"
 
@@ -39,24 +40,33 @@ class StudyDirectory:
     def path(self, name: str) -> str:
         return f"{self.root}/{name}"
 
-    def inside(self, output: Output, name: str) -> str:
-        return self.path(f"{_OUTPUTS}/{output.folder}/{name}")
+    def inside(self, output: Output, *names: str) -> str:
+        return self.path("/".join([_OUTPUTS, output.folder, *names]))
 
     def new_output(self, stage: str, fingerprint: str = "") -> Output:
         """A fresh folder, which is deleted unless a manifest comes to name it."""
         return Output(folder=f"{stage}-{secrets.token_hex(6)}", fingerprint=fingerprint)
 
-    def feature_folder(self, output: Output) -> str:
-        """Where the cohort's features are now, for a writer."""
-        moved = output.folder == getattr(self.manifest.published.get(FEATURES), "folder", None)
-        return self.path(FEATURES) if moved else self.inside(output, STAGED_FEATURES)
+    def feature_file(self, output: Output, name: str) -> str:
+        """Where one of the cohort's feature files is now: publishing moves them."""
+        staged = self.inside(output, f"{STAGED_FEATURES}/{name}")
+        return staged if self.files.exists(staged) else self.path(f"{FEATURES}/{name}")
+
+    def feature_files(self, output: Output, lead: int) -> list[str]:
+        names = [name for name in output.facts["files"] if name.startswith(f"lead_weeks={lead}/")]
+        return [self.feature_file(output, name) for name in names]
+
+    def has_changed(self) -> bool:
+        """Whether another run has committed since the manifest was read."""
+        return self._latest()[0] != self._number
 
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Become the study's one writer, and finish whatever a killed run left half done."""
         self._refuse_other_content()
         with self._locked():
-            self._number, self.manifest = self._latest()
+            if self.has_changed():
+                raise self._busy()
             if not self.is_study or not is_local(self.root):
                 # Other file systems have no lock. Taking the next number makes an earlier writer's commit fail.
                 self.commit()
@@ -99,6 +109,9 @@ class StudyDirectory:
             raise UsageError(f"{self.root} was written by a newer searchlogs. Upgrade to open it.")
         return number, Manifest.model_validate(content)
 
+    def _busy(self) -> SearchlogsError:
+        return SearchlogsError(f"{self.root}: another run is using this study. Try again when it ends.")
+
     def _taken_over(self) -> SearchlogsError:
         return SearchlogsError(f"{self.root}: a later run has taken over this study, so this one stops.")
 
@@ -124,9 +137,7 @@ class StudyDirectory:
             try:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
-                raise SearchlogsError(
-                    f"{self.root}: another run is using this study. Try again when it ends."
-                ) from None
+                raise self._busy() from None
             yield
 
     def _settle(self) -> None:

@@ -139,9 +139,11 @@ class HadoopFiles:
         return sorted(status.getPath().getName() for status in self._system.listStatus(self._path(folder)))
 
     def matching(self, pattern: str) -> list[str]:
-        return sorted(
-            status.getPath().toString() for status in self._system.globStatus(self._path(pattern)) or []
-        )
+        """A location that exists is taken literally, whatever characters its name has."""
+        if self.exists(pattern):
+            return [self._system.makeQualified(self._path(pattern)).toString()]
+        found = self._system.globStatus(self._path(pattern)) or []
+        return sorted(status.getPath().toString() for status in found)
 
     def walk(self, folder: str) -> list[Entry]:
         if not self.exists(folder):

@@ -9,9 +9,9 @@ FORMAT_VERSION = 1
 
 # Each of these is made from the one before, so replacing one withdraws those after it.
 _BUILT_ON = {
-    "cohort": ("features", "train", "validate", "report"),
-    "features": ("train", "validate", "report"),
-    "train": ("validate", "report"),
+    "cohort": ("features", "train", "forward", "validate", "report"),
+    "features": ("train", "forward", "validate", "report"),
+    "train": ("forward", "validate", "report"),
 }
 
 

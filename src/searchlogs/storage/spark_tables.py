@@ -1,6 +1,7 @@
 """Reading and writing a study's Parquet and Delta tables through Spark."""
 
 import hashlib
+import json
 import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -33,8 +34,18 @@ def parquet_names(files: Files, folder: str) -> list[str]:
 
 def delta_state(files: Files, location: str) -> str | None:
     """A digest that changes with every commit to the table, found without Spark. None if there is no table."""
+    commit = _last_commit(files, location)
+    return None if commit is None else hashlib.sha256(commit).hexdigest()
+
+
+def rows_last_written(files: Files, location: str) -> int:
+    actions = map(json.loads, (_last_commit(files, location) or b"").splitlines())
+    return sum(json.loads(action["add"]["stats"])["numRecords"] for action in actions if "add" in action)
+
+
+def _last_commit(files: Files, location: str) -> bytes | None:
     commits = [name for name in files.names(f"{location}/_delta_log") if re.fullmatch(r"\d{20}\.json", name)]
-    return hashlib.sha256(files.read(f"{location}/_delta_log/{commits[-1]}")).hexdigest() if commits else None
+    return files.read(f"{location}/_delta_log/{commits[-1]}") if commits else None
 
 
 def read_delta(spark: "SparkSession", location: str) -> "DataFrame":
@@ -50,14 +61,15 @@ def append_delta(frame: "DataFrame", location: str) -> None:
     writer.option("parquet.compression.codec.zstd.level", 1).save(for_spark(location))
 
 
-def erase_from_delta(location: str, wanted: "DataFrame", condition: str) -> None:
-    """Delete the rows of `stored` that meet `condition` with a row of `wanted`, from every version."""
+def erase_from_delta(location: str, wanted: "DataFrame", condition: str) -> int:
+    """Delete the rows of `stored` that meet `condition` with a row of `wanted`, from every version. Returns how many."""
     from delta import DeltaTable
 
     spark = wanted.sparkSession
     table = DeltaTable.forPath(spark, for_spark(location))
     # DELETE would write its predicate, ids and all, to the log. A MERGE's condition names only columns.
-    table.alias("stored").merge(wanted.alias("wanted"), condition).whenMatchedDelete().execute()
+    merge = table.alias("stored").merge(wanted.alias("wanted").hint("broadcast"), condition)
+    deleted = int(merge.whenMatchedDelete().execute().collect()[0]["num_deleted_rows"])
     guard = "spark.databricks.delta.retentionDurationCheck.enabled"
     before = spark.conf.get(guard, None) or "true"
     spark.conf.set(guard, "false")
@@ -65,3 +77,4 @@ def erase_from_delta(location: str, wanted: "DataFrame", condition: str) -> None
         table.vacuum(0)
     finally:
         spark.conf.set(guard, before)
+    return deleted

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
+from searchlogs.errors import DataError
 from searchlogs.frames import map_batches, map_partitions
 from searchlogs.tables import TIMELINE_PIECES, TIMELINES
 from searchlogs.tagging.normalise import normalise
@@ -15,6 +16,9 @@ from searchlogs.timelines.pieces import Tagger, timeline_pieces
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame
+
+# Each region is a feature.
+MAX_STATES = 5000
 
 
 def build_timelines(
@@ -33,10 +37,16 @@ def as_known_at(timelines: "DataFrame", rules: Rules, moment: int) -> "DataFrame
     return map_batches(timelines, partial(_cut, rules, moment), TIMELINES)
 
 
-def distinct_states(events: "DataFrame") -> set[str]:
-    return set(
-        normalise(events.select("state").dropna().distinct().toArrow()["state"].combine_chunks()).to_pylist()
-    )
+def count_by_state(events: "DataFrame") -> tuple[int, set[str]]:
+    """How many events there are, and their distinct regions, normalised."""
+    counts = events.groupBy("state").count().limit(10 * MAX_STATES).toArrow()
+    states = set(normalise(counts["state"].drop_null().combine_chunks()).to_pylist()) - {""}
+    if len(states) > MAX_STATES or counts.num_rows == 10 * MAX_STATES:
+        raise DataError(
+            f"The state column has more than {MAX_STATES:,} regions, the limit. Load the logs into a new "
+            "study with input.columns.state set to a coarser column, or without that column."
+        )
+    return sum(counts["count"].to_pylist()), states
 
 
 def _cut(rules: Rules, moment: int, timelines: pa.Table) -> Iterator[pa.Table]:

@@ -1,0 +1,7 @@
+"""`searchlogs features`, for spark-submit."""
+
+import sys
+
+from searchlogs.cli import main
+
+main(["features", *sys.argv[1:]])

@@ -1,0 +1,7 @@
+"""`searchlogs ingest`, for spark-submit."""
+
+import sys
+
+from searchlogs.cli import main
+
+main(["ingest", *sys.argv[1:]])

@@ -1,0 +1,7 @@
+"""`searchlogs refresh`, for spark-submit."""
+
+import sys
+
+from searchlogs.cli import main
+
+main(["refresh", *sys.argv[1:]])

@@ -1,0 +1,7 @@
+"""`searchlogs report`, for spark-submit."""
+
+import sys
+
+from searchlogs.cli import main
+
+main(["report", *sys.argv[1:]])

@@ -1,0 +1,7 @@
+"""`searchlogs train`, for spark-submit."""
+
+import sys
+
+from searchlogs.cli import main
+
+main(["train", *sys.argv[1:]])

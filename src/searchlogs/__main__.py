@@ -1,0 +1,3 @@
+from searchlogs.cli import main
+
+main()

@@ -1,0 +1,56 @@
+"""Progress on standard error, and results on standard output."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from typing import TYPE_CHECKING
+
+from rich.console import Console, RenderableType
+from rich.live import Live
+from rich.spinner import Spinner
+
+from searchlogs.pipeline.progress import Progress
+
+if TYPE_CHECKING:
+    from pyspark.sql import SparkSession
+
+
+class TerminalProgress(Progress):
+    def __init__(self) -> None:
+        self._results = Console(markup=False, highlight=False, emoji=False)
+        self._status = Console(markup=False, highlight=False, emoji=False, stderr=True)
+        self._spark: SparkSession | None = None
+
+    @contextmanager
+    def stage(self, name: str) -> Iterator[None]:
+        started, spinner = time.monotonic(), Spinner("dots")
+
+        def status() -> Spinner:
+            spinner.update(text=f"{name}: {time.monotonic() - started:.0f} s{self._tasks()}")
+            return spinner
+
+        if not self._status.is_terminal:
+            self._status.print(f"{name}: started")
+        live = Live(console=self._status, get_renderable=status, transient=True, refresh_per_second=2)
+        with live if self._status.is_terminal else nullcontext():
+            yield
+        self._status.print(f"{name}: done in {time.monotonic() - started:.1f} s", style="dim")
+
+    def skipped(self, name: str) -> None:
+        self._status.print(f"{name}: unchanged, skipped", style="dim")
+
+    def result(self, content: RenderableType) -> None:
+        self._results.print(content, soft_wrap=isinstance(content, str))
+
+    def spark_ready(self, spark: "SparkSession") -> None:
+        self._spark = spark
+
+    def _tasks(self) -> str:
+        if self._spark is None:
+            return ""
+        tracker = self._spark.sparkContext.statusTracker()
+        stages = [stage for stage in map(tracker.getStageInfo, tracker.getActiveStageIds()) if stage]
+        done, total = (
+            sum(getattr(stage, field) for stage in stages) for field in ("numCompletedTasks", "numTasks")
+        )
+        return f", {done} of {total} tasks" if total else ""

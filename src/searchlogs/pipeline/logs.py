@@ -1,0 +1,94 @@
+"""What the LOG arguments stand for: files to read, and tables."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from searchlogs.errors import UsageError
+from searchlogs.pipeline.recipe import digest
+from searchlogs.pipeline.workspace import Workspace
+from searchlogs.readers.sources import LogFile, ReadTask, find_local, plan_reads
+from searchlogs.simulation.folder import SETTINGS as SIMULATION_SETTINGS
+from searchlogs.storage.files import HadoopFiles, files_at, is_local, located
+from searchlogs.storage.spark_tables import delta_state, read_delta
+
+if TYPE_CHECKING:
+    from pyspark.sql import DataFrame
+
+_CATALOGUE, _DELTA = "table:", "delta:"
+# Spark holds a remote file in one array.
+_MAX_REMOTE_BYTES = 2**31 - 1024
+
+
+@dataclass
+class Logs:
+    """Only what this study has not loaded yet."""
+
+    tasks: list[ReadTask] = field(default_factory=list)
+    tables: list[str] = field(default_factory=list)
+    digests: list[str] = field(default_factory=list)
+    unchanged_files: int = 0
+    simulated: bool = False
+
+
+def find_logs(workspace: Workspace, arguments: Sequence[str | os.PathLike[str]]) -> Logs:
+    if not arguments:
+        raise UsageError("Give at least one log: a file, a folder, a glob or a table.")
+    logs, files = Logs(), []
+    for argument in map(os.fspath, arguments):
+        if argument.startswith((_CATALOGUE, _DELTA)):
+            logs.tables.append(argument)
+            continue
+        location = located(argument) if argument else argument
+        if argument and delta_state(files_at(location, lambda: workspace.spark), location):
+            logs.tables.append(_DELTA + location)
+        else:
+            files += find_local(location) if is_local(location) else _remote_files(workspace, location)
+    own = workspace.directory.path("")
+    files = [file for file in files if not file.uri.startswith(own)]
+
+    # A path may hold a participant's name, so the study keeps only a salted digest of it.
+    stamps = {file: digest(workspace.manifest.salt, file, workspace.settings.input) for file in files}
+    loaded = set(workspace.manifest.loaded)
+    new = [file for file, stamp in stamps.items() if stamp not in loaded]
+    logs.tasks = plan_reads(new, workspace.settings.input) if new else []
+    logs.digests = [stamps[file] for file in new]
+    logs.unchanged_files = len(stamps) - len(new)
+    folders = {folder for file in new if is_local(file.uri) for folder in Path(file.uri).parents[:2]}
+    logs.simulated = any((folder / SIMULATION_SETTINGS).is_file() for folder in folders)
+    return logs
+
+
+def open_table(workspace: Workspace, name: str) -> "DataFrame":
+    from pyspark.errors import AnalysisException
+
+    try:
+        if name.startswith(_DELTA):
+            return read_delta(workspace.spark, located(name.removeprefix(_DELTA)))
+        return workspace.spark.table(name.removeprefix(_CATALOGUE))
+    except AnalysisException as error:
+        raise UsageError(
+            f"{name}: Spark cannot open this table ({error.getCondition()}). Check its name."
+        ) from None
+
+
+def _remote_files(workspace: Workspace, pattern: str) -> list[LogFile]:
+    files = HadoopFiles(workspace.spark, pattern)
+    found = [file for match in files.matching(pattern) for file in _files_below(files, match)]
+    if not found:
+        raise UsageError(f"No log file was found at {pattern}. Give a file, a folder or a glob.")
+    for file in found:
+        if file.size > _MAX_REMOTE_BYTES:
+            raise UsageError(
+                f"{file.uri} is over 2 GB, the limit for a remote file. Split it, or load it as a table."
+            )
+    return found
+
+
+def _files_below(files: HadoopFiles, location: str) -> Iterator[LogFile]:
+    for entry in files.walk(location):
+        uri = f"{location}/{entry.name}".rstrip("/")
+        if not any(part.startswith(("_", ".")) for part in (entry.name or uri.rsplit("/", 1)[1]).split("/")):
+            yield LogFile(uri, entry.size, entry.modified)

@@ -1,0 +1,178 @@
+"""Reading a study's results. A study on this machine needs no JVM."""
+
+import json
+import os
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+import pandas as pd
+import psutil
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from searchlogs.errors import DataError, UsageError
+from searchlogs.features.catalogue import Feature, catalogue_from_json
+from searchlogs.features.matrix import from_lists, readable
+from searchlogs.storage.arrow_tables import open_parquet, read_table
+from searchlogs.storage.directory import CATALOGUE, StudyDirectory
+from searchlogs.storage.files import files_at, located
+from searchlogs.storage.manifest import Output
+from searchlogs.storage.spark import spark_session
+from searchlogs.storage.spark_tables import parquet_names
+from searchlogs.tables import SCORES_FILE, predictions_file
+
+if TYPE_CHECKING:
+    from pyspark.sql import SparkSession
+
+Result = TypeVar("Result")
+_ROWS_AT_ONCE = 4096
+
+
+class Study:
+    """Each call reads what the latest finished command left, and never a mix of two runs."""
+
+    def __init__(self, directory: str | os.PathLike[str]) -> None:
+        self._root = located(directory)
+        self._files = files_at(self._root, _spark)
+        StudyDirectory(self._root, self._files).require_study()
+
+    def cohort(self, lead_weeks: int = 1) -> pd.DataFrame:
+        """A row for every user seen, with their status and lookup period at that lead. Times are UTC."""
+
+        def read(study: StudyDirectory) -> pa.Table:
+            folder = study.inside(_output(study, "cohort", lead_weeks), "rows")
+            files = [f"{folder}/{name}" for name in parquet_names(self._files, folder)]
+            per_lead = {f"{name}_{lead_weeks}": name for name in ("status", "lookup_start", "lookup_queries")}
+            table = read_table(self._files, files, ["user_id", "queries", "sessions", "index_at", *per_lead])
+            return table.rename_columns(per_lead)
+
+        cohort = _by_user(self._consistently(read))
+        cohort["lookup_end"] = cohort["index_at"] - pd.Timedelta(weeks=lead_weeks)
+        columns = [
+            "status",
+            "queries",
+            "sessions",
+            "lookup_start",
+            "lookup_end",
+            "lookup_queries",
+            "index_at",
+        ]
+        return cohort[["user_id", *columns]]
+
+    def features(self, lead_weeks: int = 1, columns: Sequence[str] | None = None) -> pd.DataFrame:
+        """That lead's positives and negatives by `user_id`, with NaN for what is missing.
+
+        The frame is dense. For a large cohort, name the `columns` that you need.
+        """
+        return self._consistently(lambda study: _dense_features(study, lead_weeks, columns))
+
+    def catalogue(self) -> pd.DataFrame:
+        """Each feature's class and meaning, by name."""
+        features = self._consistently(_catalogue)
+        rows = [(feature.name, feature.feature_class, feature.meaning) for feature in features]
+        return pd.DataFrame(rows, columns=["name", "class", "meaning"]).set_index("name")
+
+    def predictions(self, lead_weeks: int = 1) -> pd.DataFrame:
+        """Each positive's and negative's score from the model that did not see their fold."""
+
+        def read(study: StudyDirectory) -> pa.Table:
+            output = _output(study, "train", lead_weeks)
+            location = study.inside(output, predictions_file(lead_weeks))
+            if (
+                lead_weeks not in output.facts["leads"]
+                or "score" not in open_parquet(self._files, location).schema.names
+            ):
+                raise DataError(
+                    f"Too few positives or negatives remain at a lead of {lead_weeks} weeks to train."
+                )
+            table = read_table(self._files, [location], ["user_id", "label", "fold", "score", "in_cohort"])
+            return table.filter(table["in_cohort"]).drop_columns("in_cohort")
+
+        return _by_user(self._consistently(read)).astype({"label": np.int64})
+
+    def scores(self) -> pd.DataFrame:
+        """The latest scoring. `alert` and `first_alert` are null where the chosen FPR cannot be measured."""
+        table = self._consistently(
+            lambda study: read_table(self._files, [study.inside(_output(study, "score"), SCORES_FILE)])
+        )
+        return _by_user(table.drop_columns("user_key")).astype({"alert": "boolean", "first_alert": "boolean"})
+
+    def metrics(self) -> dict[str, Any]:
+        content = self._consistently(
+            lambda study: self._files.read(study.inside(_output(study, "report"), "metrics.json"))
+        )
+        metrics: dict[str, Any] = json.loads(content)
+        return metrics
+
+    def _consistently(self, read: Callable[[StudyDirectory], Result]) -> Result:
+        """A run that ends meanwhile deletes the files being read, so the read starts again."""
+        while True:
+            study = StudyDirectory(self._root, self._files)
+            try:
+                result = read(study)
+            except (OSError, pa.ArrowInvalid):
+                if not study.has_changed():
+                    raise
+            else:
+                if StudyDirectory(self._root, self._files).manifest.published == study.manifest.published:
+                    return result
+
+
+def _spark() -> "SparkSession":
+    with spark_session() as spark:
+        return spark
+
+
+def _output(study: StudyDirectory, stage: str, lead_weeks: int | None = None) -> Output:
+    published = study.manifest.published
+    if stage not in published:
+        raise DataError(
+            f"{study.root} has no result of that stage. Run `searchlogs {stage} --out DIR` first."
+        )
+    if lead_weeks is not None:
+        leads = [lead["lead_weeks"] for lead in published["cohort"].facts["leads"]]
+        if lead_weeks not in leads:
+            raise UsageError(
+                f"lead_weeks={lead_weeks!r}: this study's leads are {', '.join(map(str, leads))}."
+            )
+    return published[stage]
+
+
+def _by_user(table: pa.Table) -> pd.DataFrame:
+    frame: pd.DataFrame = table.sort_by("user_id").to_pandas()
+    return frame
+
+
+def _catalogue(study: StudyDirectory) -> list[Feature]:
+    return catalogue_from_json(study.files.read(study.feature_file(_output(study, "features"), CATALOGUE)))
+
+
+def _dense_features(study: StudyDirectory, lead_weeks: int, names: Sequence[str] | None) -> pd.DataFrame:
+    output, catalogue = _output(study, "features", lead_weeks), _catalogue(study)
+    column_of = {feature.name: column for column, feature in enumerate(catalogue)}
+    names = list(column_of if names is None else names)
+    if unknown := [name for name in names if name not in column_of]:
+        raise UsageError(f"There is no feature {unknown[0]!r}. `Study.catalogue()` lists them.")
+    files = [open_parquet(study.files, location) for location in study.feature_files(output, lead_weeks)]
+    ids = pa.chunked_array(
+        [file.read(["user_id"])["user_id"].combine_chunks() for file in files], pa.string()
+    )
+    if (size := 4 * len(ids) * len(names)) > psutil.virtual_memory().available:
+        raise UsageError(
+            f"These features take {size / 2**30:,.0f} GB as a dense frame, more than is free. Name fewer with "
+            "columns=[...], or read the sparse files as docs/features.md shows."
+        )
+
+    order = np.asarray(pc.sort_indices(ids), np.int64)
+    place = np.argsort(order)
+    dense, done = np.empty((len(ids), len(names)), np.float32), 0
+    for batch in (
+        batch for file in files for batch in file.iter_batches(_ROWS_AT_ONCE, columns=["indices", "values"])
+    ):
+        matrix = from_lists(pa.Table.from_batches([batch]), len(catalogue))
+        dense[place[done : done + len(batch)]] = readable(
+            matrix, catalogue, [column_of[name] for name in names]
+        )
+        done += len(batch)
+    return pd.DataFrame(dense, pd.Index(ids.take(order).to_pandas(), name="user_id"), names, copy=False)
