@@ -4,10 +4,17 @@ from collections.abc import Iterator, Sequence
 
 from searchlogs.evaluation.scored import Json
 from searchlogs.report import formats
-from searchlogs.report.disclosure import MIN_COUNT, WITHHELD, CohortCounts, blurred, fold_rare_patterns
+from searchlogs.report.disclosure import (
+    KEPT,
+    MIN_COUNT,
+    WITHHELD,
+    CohortCounts,
+    absence,
+    fold_rare_patterns,
+    rounded_with_share,
+)
 from searchlogs.report.table import Table
 
-KEPT = ("positive", "negative")
 _QUANTITIES = {"duration_days": "Duration (days)", "queries": "Queries"}
 
 
@@ -51,7 +58,9 @@ def _balance(cohort: Sequence[Json]) -> Table:
             rows.append(row + (_balance_cells(sides) if _can_describe(sides) else [WITHHELD]))
     columns = ["Lookup period", "Matching", "Positives", "Negatives", "Positives' mean (SD)"]
     columns += ["Negatives' mean (SD)", "KS D", "KS p", "Standardised difference"]
-    note = "KS is the two-sample Kolmogorov-Smirnov test. A small D and a large p mean alike."
+    note = (
+        "KS is the two-sample Kolmogorov-Smirnov test. A small D and a large p mean that the two are alike."
+    )
     return Table("balance", "Balance of positives and negatives", columns, rows, note, 2)
 
 
@@ -97,17 +106,21 @@ def _matching_by_lead(cohort: Sequence[Json]) -> Table:
 
 def _patterns(patterns: Json, counts: CohortCounts) -> Table:
     name, title = "statement_patterns", "Positives by the wording of their statement"
-    if "not_measured" in patterns:
-        return Table.explaining(name, title, f"Not measured: {patterns['not_measured']}")
+    if reason := absence(patterns):
+        return Table.explaining(name, title, reason)
     total = sum(patterns.values())
     if total < MIN_COUNT:
         return Table.explaining(name, title, f"Withheld: there are under {MIN_COUNT} positives.")
+    # A total other than the cohort's could be subtracted from it.
+    exact = counts.exact and total == counts.statuses["positive"]
     rows = [
-        [pattern, counts.show(count), f"{blurred(count) / blurred(total):.0%}"]
+        [pattern, f"{count:,}", f"{count / total:.0%}"]
+        if exact
+        else [pattern, *rounded_with_share(count, total)]
         for pattern, count in fold_rare_patterns(patterns)
     ]
-    rows[0][0] += f" (with any pattern under {MIN_COUNT})"
     note = (
-        "These are names of the ontology's patterns. A surprisingly common one may match the wrong queries."
+        "These are names of the ontology's patterns. A surprisingly common one may match the wrong queries. "
+        f"Any with under {MIN_COUNT} positives are counted in the first row."
     )
     return Table(name, title, ["Pattern", "Positives", "Share"], rows, note)

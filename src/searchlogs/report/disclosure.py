@@ -7,14 +7,25 @@ from a small count: the report comes out the same whichever of 1 to 9 it is.
 from collections.abc import Iterable, Mapping, Sequence
 
 from searchlogs.evaluation.scored import Json
-from searchlogs.report.formats import NOT_MEASURED
+from searchlogs.report.formats import small_percent
 
+KEPT = ("positive", "negative")
 MIN_COUNT = 10
 SMALL = f"<{MIN_COUNT}"
 WITHHELD = "withheld"
 _STAND_IN = MIN_COUNT // 2
 # A count at the edge of being withheld can sometimes be worked out, so that edge lies well above 9.
 MIN_CELL = 15
+_TOO_FEW = f"Withheld: with under {MIN_COUNT} positives or negatives, rates would give their number away."
+_OF_FIRST_LEAD = (
+    "overall",
+    "statement_patterns",
+    "feature_weights",
+    "feature_classes",
+    "subgroups",
+    "calibration",
+    "leak_checks",
+)
 
 
 def is_small(count: int) -> bool:
@@ -36,6 +47,11 @@ def rounded(count: int) -> str:
     return SMALL if is_small(count) else f"~{nearest_ten(count):,}"
 
 
+def rounded_with_share(count: int, total: int) -> list[str]:
+    share = "" if count < MIN_COUNT else f"~{small_percent(nearest_ten(count) / nearest_ten(total))}"
+    return [rounded(count), share]
+
+
 class CohortCounts:
     """One lead's statuses. Only the first lead's can be exact, and only if none of them is small."""
 
@@ -54,25 +70,41 @@ class CohortCounts:
         return self.show(sum(_STAND_IN if is_small(count) else count for count in counts))
 
 
+def without_small_leads(metrics: Json) -> Json:
+    """One stand-in for all results on a small cohort: "too few to train" would tell 1 from 2 to 9."""
+    withheld = {"not_measured": _TOO_FEW}
+    cohort = metrics["cohort"]
+    small = {
+        lead["lead_weeks"]
+        for lead in cohort
+        if any(is_small(lead["attrition"].get(status, 0)) for status in KEPT)
+    }
+    keys = [*_OF_FIRST_LEAD] if cohort[0]["lead_weeks"] in small else []
+    if cohort[-1]["lead_weeks"] in small:
+        keys.append("common_users")
+    leads = [
+        {"lead_weeks": row["lead_weeks"], **withheld} if row["lead_weeks"] in small else row
+        for row in metrics["leads"]
+    ]
+    return metrics | {key: withheld for key in keys if key in metrics} | {"leads": leads}
+
+
+def absence(part: object) -> str | None:
+    """Why a part of the metrics holds no figures, if it holds none."""
+    reason = part.get("not_measured") if isinstance(part, dict) else None
+    if not isinstance(reason, str):
+        return None
+    return reason if reason == _TOO_FEW else f"Not measured: {reason}"
+
+
 def obstacle(result: Json) -> str | None:
     """Why a model's results cannot be shown, if they cannot."""
-    if "not_measured" in result:
-        return f"Not measured: {result['not_measured']}"
-    if min(result["positives"], result["negatives"]) < MIN_COUNT:
-        return f"Withheld: with under {MIN_COUNT} positives or negatives, rates would give their number away."
-    return None
-
-
-def coarse(rate: float, people: int) -> float:
-    """A rate in steps of at least one person, so that its digits do not spell out its denominator."""
-    steps = next((steps for steps in (1000, 100, 50, 20) if steps <= blurred(people) - 5), 10)
-    return round(rate * steps) / steps
-
-
-def coarse_percent(rate: float | None, people: int) -> str:
-    if rate is None:
-        return NOT_MEASURED
-    return f"{coarse(rate, people):.1%}" if blurred(people) > 1000 else f"{coarse(rate, people):.0%}"
+    if reason := absence(result):
+        return reason
+    fewest = min(result["positives"], result["negatives"])
+    if fewest == 0:
+        return "Not measured: it takes both positives and negatives."
+    return _TOO_FEW if is_small(fewest) else None
 
 
 def fold_rare_patterns(patterns: Mapping[str, int]) -> list[tuple[str, int]]:
@@ -84,14 +116,14 @@ def fold_rare_patterns(patterns: Mapping[str, int]) -> list[tuple[str, int]]:
     return [(commonest, sum(patterns.values()) - sum(count for _, count in listed)), *listed]
 
 
-def subgroup_alerts(
+def shareable_fprs(
     inside: Mapping[float, int], overall: Mapping[float, int], members: int, everyone: int
-) -> dict[float, int]:
-    """A subgroup's alerts among one class, rounded, at the FPRs where they may be shown.
+) -> list[float]:
+    """The FPRs at which a subgroup's alerts among one class may be shown.
 
     Thresholds cut members and non-members into bands. One is shown only if every band stays large.
     """
-    shown = {}
+    shown = []
     last_in = last_out = 0
     for fpr in sorted(inside):
         now_in, now_out = inside[fpr], overall[fpr] - inside[fpr]
@@ -99,6 +131,6 @@ def subgroup_alerts(
             min(now_in - last_in, now_out - last_out, members - now_in, everyone - members - now_out)
             >= MIN_CELL
         ):
-            shown[fpr] = nearest_ten(now_in)
+            shown.append(fpr)
             last_in, last_out = now_in, now_out
     return shown

@@ -1,13 +1,15 @@
 """The result in plain words."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 
 from searchlogs.evaluation.scored import Json
 from searchlogs.report import formats
 from searchlogs.report.disclosure import CohortCounts, obstacle
+from searchlogs.report.precision import Precision
 
 _LEAKS = {
-    "shuffled_labels": "A model trained on shuffled labels beats chance, so the evaluation itself is at fault.",
+    "shuffled_labels": "A model trained on shuffled labels beats chance, so the evaluation is at fault.",
     "design_only": (
         "A model that sees only duration, volume and which demographics are missing beats chance, so "
         "positives and negatives differ in how they were collected."
@@ -35,7 +37,7 @@ def cautions(metrics: Json) -> list[str]:
 def finding(metrics: Json) -> Finding:
     overall = metrics["overall"]
     if reason := obstacle(overall):
-        return Finding("This study is too small to support a finding.", [reason])
+        return Finding("This study has too few positives or negatives to support a finding.", [reason])
     ranking = _ranking_sentence(metrics)
     if not overall["above_chance"]:
         if overall["auroc_interval"][0] > 0.5:
@@ -46,7 +48,10 @@ def finding(metrics: Json) -> Finding:
     event = "a stated diagnosis" if metrics["labels"] == "statements" else "the labelled outcome"
     source = "In these simulated logs, searches" if metrics["simulated"] else "Searches"
     headline = f"{source} carry a signal {formats.weeks(metrics['lead_weeks'])} before {event}."
-    return Finding(headline, [ranking, *_alert_sentences(overall), *_unchecked(metrics)], is_positive=True)
+    paragraphs = [ranking, *_alert_sentences(overall)]
+    if further := [*_earlier(metrics["leads"]), *_forward(metrics.get("forward")), *_unchecked(metrics)]:
+        paragraphs.append(" ".join(further))
+    return Finding(headline, paragraphs, is_positive=True)
 
 
 def headline_point(overall: Json) -> Json | None:
@@ -63,6 +68,24 @@ _LEAKY = "Do not read this as an early sign of disease until the failed leak che
 def _failed_leak_checks(metrics: Json) -> list[str]:
     checks = metrics.get("leak_checks", {})
     return [key for key in _LEAKS if checks.get(key, {}).get("suspicious")]
+
+
+def _earlier(leads: list[Json]) -> list[str]:
+    # An unbroken run, so that one lucky lead cannot stretch the claim.
+    run = list(takewhile(lambda lead: not obstacle(lead) and lead["above_chance"], leads))
+    if len(run) > 1:
+        weeks, (auroc, _) = formats.weeks(run[-1]["lead_weeks"]), Precision(run[-1]).auroc_cells()
+        return [f"The model still beats chance at a lead of {weeks} (AUROC {auroc})."]
+    if len(leads) > 1 and not obstacle(leads[1]):
+        return [f"At a lead of {formats.weeks(leads[1]['lead_weeks'])} it is not clearly better than chance."]
+    return []
+
+
+def _forward(forward: Json | None) -> list[str]:
+    if forward is None or obstacle(forward):
+        return []
+    verdict = "it beats chance" if forward["above_chance"] else "it is not clearly better than chance"
+    return [f"Trained on the past and tested on the weeks after, {verdict} (AUROC {forward['auroc']:.3f})."]
 
 
 def _unchecked(metrics: Json) -> list[str]:
@@ -94,8 +117,8 @@ def _alert_sentences(overall: Json) -> list[str]:
     if point is None:
         return []
     return [
-        f"Set to alert 1 negative in {point['negatives_needed']:,}, it finds {formats.percent(point['tpr'])} of "
-        f"positives (95% interval {formats.interval(point['interval'], formats.percent)}). If 1 person in "
+        f"Set to alert 1 negative in {point['negatives_needed']:,}, it finds {formats.percent(point['tpr'])} "
+        f"of positives (95% interval {formats.interval(point['interval'], formats.percent)}). If 1 person in "
         f"{formats.significant(1 / overall['prevalence'])} were a positive, "
         f"{formats.small_percent(point['ppv_at_prevalence'])} of those alerts would be right."
     ]

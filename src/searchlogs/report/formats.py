@@ -47,7 +47,9 @@ def interval(bounds: Sequence[float] | None, show: Callable[[float], str] = deci
 
 
 def p_value(p: float | None) -> str:
-    return "<0.0001" if p is not None and p < 0.0001 else significant(p, 2)
+    if p is None or p >= 0.1:
+        return decimal(p, 2)
+    return "<0.0001" if p < 0.0001 else significant(p, 2)
 
 
 def stars(p: float | None) -> str:

@@ -1,10 +1,13 @@
 """How well the models do: overall, by lead, by feature class, forward in time and on another study."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 from searchlogs.evaluation.scored import Json
 from searchlogs.report import formats
-from searchlogs.report.disclosure import CohortCounts, coarse_percent, obstacle, rounded
+from searchlogs.report.disclosure import CohortCounts, absence, blurred, obstacle, rounded
+from searchlogs.report.precision import Precision
 from searchlogs.report.table import Table
 
 _STARS = "Paired t-tests across {}: * p < 0.01, ** p < 0.001, *** p < 0.0001."
@@ -16,20 +19,19 @@ _LEAK_CHECKS = {
 
 def model_tables(metrics: Json) -> Iterator[Table]:
     counts = CohortCounts(metrics["cohort"])
-    yield _operating_points(metrics["overall"], counts)
+    yield _operating_points("operating_points", metrics["overall"], counts.number)
+    yield _leads(metrics["leads"], counts)
     for key, build in _EXPERIMENTS.items():
         if key not in metrics:
             continue
-        if "not_measured" in metrics[key]:
-            yield Table.explaining(key, _TITLES[key], f"Not measured: {metrics[key]['not_measured']}")
-        elif key in _OF_FIRST_COHORT and (reason := obstacle(metrics["overall"])):
+        if reason := absence(metrics[key]):
             yield Table.explaining(key, _TITLES[key], reason)
         else:
             yield from build(metrics[key])
 
 
-def _operating_points(overall: Json, counts: CohortCounts) -> Table:
-    name, title = "operating_points", "Detection at fixed false positive rates"
+def _operating_points(name: str, overall: Json, shown_count: Callable[[int], int]) -> Table:
+    title = _TITLES[name]
     if reason := obstacle(overall):
         return Table.explaining(name, title, reason)
     rows = []
@@ -43,7 +45,7 @@ def _operating_points(overall: Json, counts: CohortCounts) -> Table:
                 fpr,
                 formats.percent(point["tpr"]),
                 formats.interval(point["interval"], formats.percent),
-                formats.significant(point["false_alerts"] / counts.number(overall["negatives"]), 2),
+                formats.significant(point["false_alerts"] / shown_count(overall["negatives"]), 2),
                 f"{point['true_alerts']:,}",
                 f"{point['false_alerts']:,}",
                 formats.small_percent(point["ppv"]),
@@ -70,52 +72,61 @@ def _operating_points(overall: Json, counts: CohortCounts) -> Table:
     return Table(name, title, columns, rows, note)
 
 
-def _results(name: str, heading: str, results: Sequence[tuple[str, Json]], note: str) -> Table:
-    shown = [result for _, result in results if not obstacle(result)]
+class _Row(NamedTuple):
+    label: str
+    result: Json
+    # Whether this is a whole cohort whose exact alerts are shown elsewhere.
+    full: bool = False
+    show_count: Callable[[int], str] = rounded
+
+
+def _results(name: str, heading: str, rows: Sequence[_Row], note: str, *, counts: bool = True) -> Table:
+    shown = [row.result for row in rows if not obstacle(row.result)]
     fprs = sorted({p["fpr"] for result in shown for p in result["tpr_at_fpr"] if p["tpr"] is not None})
-    columns = [heading, "Positives", "Negatives", "AUROC", "95% interval", "Partial AUROC"]
+    sides = ("positives", "negatives") if counts else ()
+    columns = [heading, *map(formats.words, sides), "AUROC", "95% interval", "Partial AUROC"]
     columns += [f"TPR at {formats.significant(fpr)}" for fpr in fprs]
-    rows = [[label, *_result_cells(result, fprs)] for label, result in results]
-    return Table(name, _TITLES[name], columns, rows, note)
+    cells = [[row.label, *_result_cells(row, sides, fprs)] for row in rows]
+    return Table(name, _TITLES[name], columns, cells, note)
 
 
-def _result_cells(result: Json, fprs: Sequence[float]) -> list[str]:
+def _result_cells(row: _Row, sides: Sequence[str], fprs: Sequence[float]) -> list[str]:
+    result, precision = row.result, Precision(row.result, row.full)
     if reason := obstacle(result):
         return [reason]
     tests = result.get("tests") or {}
     tpr_p = {test["fpr"]: test["p"] for test in tests.get("tpr_at_fpr", [])}
     tprs = {point["fpr"]: point["tpr"] for point in result["tpr_at_fpr"]}
-
-    def starred(key: str) -> str:
-        return formats.decimal(result[key]) + formats.stars(tests[key]["p"] if tests else None)
-
+    auroc, interval = precision.auroc_cells()
     return [
-        rounded(result["positives"]),
-        rounded(result["negatives"]),
-        starred("auroc"),
-        formats.interval(result["auroc_interval"]),
-        starred("partial_auroc"),
-        *(coarse_percent(tprs[fpr], result["positives"]) + formats.stars(tpr_p.get(fpr)) for fpr in fprs),
+        *(row.show_count(result[side]) for side in sides),
+        auroc + formats.stars(tests.get("auroc", {}).get("p")),
+        interval,
+        precision.partial_auroc_cell() + formats.stars(tests.get("partial_auroc", {}).get("p")),
+        *(precision.tpr_cell(tprs[fpr]) + formats.stars(tpr_p.get(fpr)) for fpr in fprs),
     ]
 
 
-def _leads(leads: list[Json]) -> Iterator[Table]:
+def _leads(leads: list[Json], counts: CohortCounts) -> Table:
     note = (
         "Users differ from lead to lead. Partial AUROC is the area up to an FPR of 0.01, divided by 0.01; "
         "chance is 0.005. An FPR needs at least 1/FPR negatives."
     )
-    yield _results("leads", "Lead", [(formats.weeks(row["lead_weeks"]), row) for row in leads], note)
+    first, *later = (_Row(formats.weeks(row["lead_weeks"]), row) for row in leads)
+    return _results("leads", "Lead", [first._replace(full=True, show_count=counts.show), *later], note)
 
 
 def _common_users(rows: list[Json]) -> Iterator[Table]:
     note = "The longest lead's cohort, retrained at each lead. " + _STARS.format("folds, against the first")
-    yield _results("common_users", "Lead", [(formats.weeks(row["name"]), row) for row in rows], note)
+    yield _results("common_users", "Lead", [_Row(formats.weeks(row["name"]), row) for row in rows], note)
 
 
 def _feature_classes(rows: list[Json]) -> Iterator[Table]:
-    ranked = sorted(rows, key=lambda row: -(row.get("auroc") or 0))
+    ranked = [
+        _Row(row["name"], row, full=True) for row in sorted(rows, key=lambda row: -(row.get("auroc") or 0))
+    ]
     note = _STARS.format("folds, against the model with every class")
-    yield _results("feature_classes", "Class", [(row["name"], row) for row in ranked], note)
+    yield _results("feature_classes", "Class", ranked, note, counts=False)
 
 
 def _forward(forward: Json) -> Iterator[Table]:
@@ -124,23 +135,25 @@ def _forward(forward: Json) -> Iterator[Table]:
         f"eligible then is scored, and is positive if their index falls in the next "
         f"{formats.weeks(forward['horizon_weeks'])}."
     )
-    yield _results("forward", "As of", [(forward["as_of"], forward)], note)
+    yield _results("forward", "As of", [_Row(forward["as_of"], forward, full=True)], note)
+    if not obstacle(forward):
+        yield replace(_operating_points("forward_alerts", forward, blurred), note="")
 
 
 def _validation(validation: Json) -> Iterator[Table]:
     note = (
-        f"Users removed for being in both studies: {rounded(validation['shared_users_removed'])}. Exploratory "
-        "searchers count as negatives, and there is no matching. "
+        f"Users removed for being in both studies: {rounded(validation['shared_users_removed'])}. "
+        "Exploratory searchers count as negatives, and there is no matching. "
         + _STARS.format("ten subsets, against the first lead")
     )
     for name, rows in (
         ("validation", validation["experiential"]),
         ("validation_treated", validation["treated"]),
     ):
-        if "not_measured" in rows:
-            yield Table.explaining(name, _TITLES[name], f"Not measured: {rows['not_measured']}")
+        if reason := absence(rows):
+            yield Table.explaining(name, _TITLES[name], reason)
         else:
-            yield _results(name, "Lead", [(formats.weeks(row["name"]), row) for row in rows], note)
+            yield _results(name, "Lead", [_Row(formats.weeks(row["lead_weeks"]), row) for row in rows], note)
 
 
 def _feature_weights(weights: list[Json]) -> Iterator[Table]:
@@ -150,7 +163,11 @@ def _feature_weights(weights: list[Json]) -> Iterator[Table]:
     ]
     columns = ["Feature", "Meaning", "Class", "Direction", "Weight"]
     note = "Weights are relative to the top feature. Direction is the sign of its correlation with the label."
-    yield Table("feature_weights", _TITLES["feature_weights"], columns, rows, note, 4)
+    name = "feature_weights"
+    if rows:
+        yield Table(name, _TITLES[name], columns, rows, note, 4)
+    else:
+        yield Table.explaining(name, _TITLES[name], "Not measured: the model found no feature worth using.")
 
 
 def _calibration(calibration: Json) -> Iterator[Table]:
@@ -160,7 +177,7 @@ def _calibration(calibration: Json) -> Iterator[Table]:
             formats.small_percent(calibration[key]["prevalence"]),
             formats.small_percent(calibration[key]["mean_predicted"]),
             formats.significant(calibration[key]["brier"], 2),
-            formats.decimal(calibration[key]["brier_skill"], 2),
+            formats.decimal(calibration[key]["brier_skill"]),
         ]
         for key, label in (("cohort", "The cohort"), ("corrected", "At the stated prevalence"))
     ]
@@ -187,6 +204,7 @@ def _leak_checks(checks: Json) -> Iterator[Table]:
 
 
 _TITLES = {
+    "operating_points": "Detection at fixed false positive rates",
     "leads": "Each lead time, on its own cohort",
     "common_users": "Each lead time, on the same users",
     "feature_weights": "The features that weigh most",
@@ -194,11 +212,11 @@ _TITLES = {
     "calibration": "Calibration",
     "leak_checks": "Leak checks",
     "forward": "Forward in time",
+    "forward_alerts": "Alerts in the forward test",
     "validation": "On another study's users",
     "validation_treated": "On another study's users, with only positives who went on to search for treatment",
 }
 _EXPERIMENTS: dict[str, Callable[..., Iterator[Table]]] = {
-    "leads": _leads,
     "common_users": _common_users,
     "feature_weights": _feature_weights,
     "feature_classes": _feature_classes,
@@ -207,4 +225,3 @@ _EXPERIMENTS: dict[str, Callable[..., Iterator[Table]]] = {
     "forward": _forward,
     "validation": _validation,
 }
-_OF_FIRST_COHORT = ("feature_weights", "feature_classes", "calibration")

@@ -6,14 +6,14 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from searchlogs.evaluation.scored import Json
 from searchlogs.report import formats
-from searchlogs.report.cohort_tables import KEPT
-from searchlogs.report.disclosure import CohortCounts, obstacle
+from searchlogs.report.disclosure import KEPT, CohortCounts, obstacle, without_small_leads
 from searchlogs.report.finding import cautions, finding, headline_point
 from searchlogs.report.plots import plots
 from searchlogs.report.tables import build_tables
 
 
 def render_report(metrics: Json) -> str:
+    metrics = without_small_leads(metrics)
     environment = Environment(
         loader=PackageLoader("searchlogs.report"),
         autoescape=True,

@@ -13,7 +13,8 @@ from matplotlib.ticker import NullLocator, PercentFormatter
 from searchlogs.evaluation.roc import PARTIAL_FPR
 from searchlogs.evaluation.scored import Json
 from searchlogs.report import formats
-from searchlogs.report.disclosure import coarse, obstacle
+from searchlogs.report.disclosure import obstacle
+from searchlogs.report.precision import Precision
 
 _INK, _ACCENT, _SECOND, _MUTED = "#1d2733", "#17608a", "#b5591c", "#7b8794"
 _UNUSED_MARKUP = re.compile(r' xmlns(:\w+)?="[^"]*"|(?<=<g) id="[^"]*"|<style.*?</style>', re.DOTALL)
@@ -42,7 +43,7 @@ def _drawings(metrics: Json) -> Iterator[tuple[str, Callable[[Axes], None]]]:
     leads, common = (_showable(metrics.get(key)) for key in ("leads", "common_users"))
     if len(leads) > 1:
         yield "leads", lambda axes: _auroc_by_lead(axes, leads, common)
-    if common and common[0]["partial_auroc"] is not None:
+    if common and len(Precision(common[0]).partial_curve()[0]) > 1:
         yield "partial_roc", lambda axes: _partial_roc(axes, common)
 
 
@@ -51,8 +52,8 @@ def _showable(results: object) -> list[Json]:
 
 
 def _svg(name: str, draw: Callable[[Axes], None]) -> Markup:
-    figure = Figure(figsize=(4.7, 3.4))
-    draw(figure.add_axes((0.15, 0.14, 0.81, 0.83)))
+    figure = Figure(figsize=(4.7, 3.9))
+    draw(figure.add_axes((0.15, 0.13, 0.81, 0.84)))
     text = io.StringIO()
     # The salt keeps ids the same from run to run, and apart from those of the page's other figures.
     with mpl.rc_context({"svg.hashsalt": name}):
@@ -77,10 +78,8 @@ def _roc(axes: Axes, overall: Json) -> None:
 
 def _partial_roc(axes: Axes, leads: list[Json]) -> None:
     for at, lead in enumerate(leads):
-        fprs = [fpr for fpr in lead["roc"]["fpr"] if fpr <= PARTIAL_FPR]
-        tprs = [coarse(tpr, lead["positives"]) for tpr in lead["roc"]["tpr"][: len(fprs)]]
-        colour = mpl.colormaps["viridis"](0.88 * at / max(len(leads) - 1, 1))
-        axes.plot(fprs, tprs, color=colour, label=formats.weeks(lead["name"]))
+        colour = mpl.colormaps["viridis"](0.85 * at / max(len(leads) - 1, 1))
+        axes.plot(*Precision(lead).partial_curve(), color=colour, label=formats.weeks(lead["name"]))
     axes.set(xlabel="False positive rate", ylabel="True positive rate", xlim=(0, PARTIAL_FPR))
     axes.set_ylim(0, max(axes.get_ylim()[1], 0.05) * 1.25)
     axes.locator_params(axis="y", steps=[1, 2, 5, 10])
@@ -98,11 +97,15 @@ def _auroc_by_lead(axes: Axes, leads: list[Json], common: list[Json]) -> None:
         ("The same users", _SECOND, common, [int(row["name"]) + shift for row in common]),
     ):
         if rows:
-            aurocs = [row["auroc"] for row in rows]
+            shown = [Precision(row) for row in rows]
+            aurocs = [row.auroc() for row in shown]
             axes.plot(weeks, aurocs, color=colour, label=label)
-            _with_intervals(axes, weeks, aurocs, [row["auroc_interval"] for row in rows], colour)
+            intervals = [row.auroc_interval() or [row.auroc()] * 2 for row in shown]
+            _with_intervals(axes, weeks, aurocs, intervals, colour)
     axes.axhline(0.5, color=_MUTED, linestyle="--", linewidth=1)
-    axes.set(xlabel="Lead (weeks)", ylabel="AUROC", xticks=own_weeks, ylim=(min(0.45, axes.get_ylim()[0]), 1))
+    axes.set(
+        xlabel="Lead (weeks)", ylabel="AUROC", xticks=own_weeks, ylim=(min(0.45, axes.get_ylim()[0]), 1.01)
+    )
     axes.legend()
 
 

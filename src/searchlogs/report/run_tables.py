@@ -4,18 +4,20 @@ import json
 import re
 from collections.abc import Iterator
 
+import numpy as np
+
 from searchlogs.evaluation.scored import Json
 from searchlogs.report.table import Table
 
-_FILE = "(file)"
-_ALWAYS_A_PATH = re.compile(r"users|labels|topics\.hosts|quality\..*|.*(manifest|path|file|dir)s?")
-_NEVER_A_PATH = re.compile(r".*(timezone|format|delimiter)")
+_LEFT_OUT = "(left out)"
+_ALWAYS_PRIVATE = re.compile(r"users|labels|input\.participants|topics\.hosts|quality\..*")
+_NEVER_A_PATH = re.compile(r"input\.(timezone|time_format|separator|columns\..*)")
 _PATH_CHARACTER = re.compile(r"[/\\.:~]")
 
 
 def run_tables(metrics: Json) -> Iterator[Table]:
     rows = [[key, _without_paths(key, value)] for key, value in _flatten(metrics["settings"], "")]
-    note = "File names are left out, since they may name people."
+    note = "File names and participants are left out, since they may name people."
     yield Table("settings", "Settings", ["Setting", "Value"], rows, note, 2)
     versions = [[package, str(version)] for package, version in metrics["versions"].items()]
     yield Table("versions", "Versions", ["Package", "Version"], versions, text_columns=2)
@@ -23,7 +25,9 @@ def run_tables(metrics: Json) -> Iterator[Table]:
 
 def _flatten(settings: Json, prefix: str) -> Iterator[tuple[str, object]]:
     for key, value in settings.items():
-        if isinstance(value, dict):
+        if value is not None and _ALWAYS_PRIVATE.fullmatch(prefix + key):
+            yield prefix + key, _LEFT_OUT
+        elif isinstance(value, dict):
             yield from _flatten(value, f"{prefix}{key}.")
         else:
             yield f"{prefix}{key}", value
@@ -33,9 +37,9 @@ def _without_paths(key: str, value: object) -> str:
     if isinstance(value, list | tuple):
         return "[" + ", ".join(_without_paths(key, item) for item in value) + "]"
     if isinstance(value, float):
-        return f"{value:.12f}".rstrip("0").rstrip(".")
+        return np.format_float_positional(value, trim="-")
     if not isinstance(value, str):
         return json.dumps(value)
-    if _ALWAYS_A_PATH.fullmatch(key) or (_PATH_CHARACTER.search(value) and not _NEVER_A_PATH.fullmatch(key)):
-        return _FILE
+    if _PATH_CHARACTER.search(value) and not _NEVER_A_PATH.fullmatch(key):
+        return _LEFT_OUT
     return value if value.isprintable() else json.dumps(value)

@@ -6,18 +6,21 @@ import re
 
 from searchlogs.evaluation.scored import Json
 from searchlogs.report.cohort_tables import cohort_tables
+from searchlogs.report.disclosure import without_small_leads
 from searchlogs.report.model_tables import model_tables
 from searchlogs.report.run_tables import run_tables
 from searchlogs.report.subgroup_tables import subgroup_tables
 from searchlogs.report.table import Table
 
-_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
-_NEGATIVE_NUMBER = re.compile(r"-[\d,.]+")
+# Where the list separator is a semicolon, a spreadsheet starts a new cell at one, and at a line break.
+_BEFORE_FORMULA = re.compile(r'(?:^|(?<=[;\t\r\n]))(?=[ "]*+[=+\-@＝＋－＠])')
+_NEGATIVE_NUMBER = re.compile(r"-[0-9,.]+")
 
 
 def build_tables(metrics: Json) -> dict[str, Table]:
     builders = (cohort_tables, model_tables, subgroup_tables, run_tables)
-    return {table.name: table for build in builders for table in build(metrics)}
+    shareable = without_small_leads(metrics)
+    return {table.name: table for build in builders for table in build(shareable)}
 
 
 def report_tables(metrics: Json) -> dict[str, str]:
@@ -34,4 +37,4 @@ def _as_csv(table: Table) -> str:
 
 
 def _inert(cell: str) -> str:
-    return f"'{cell}" if _FORMULA.match(cell) and not _NEGATIVE_NUMBER.fullmatch(cell) else cell
+    return cell if _NEGATIVE_NUMBER.fullmatch(cell) else _BEFORE_FORMULA.sub("'", cell)

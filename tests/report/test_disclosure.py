@@ -1,0 +1,191 @@
+"""A count is safe if another study, in which it differs, gives the very same report."""
+
+import re
+from itertools import accumulate, product
+
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+from searchlogs.report.cohort_tables import cohort_tables
+from searchlogs.report.disclosure import rounded
+from searchlogs.report.page import render_report
+from searchlogs.report.precision import Precision
+from searchlogs.report.subgroup_tables import subgroup_tables
+from searchlogs.report.tables import build_tables, report_tables
+
+STATUSES = ("automated", "no_symptom", "inactive", "unmatched", "positive", "negative")
+FPRS = (0.001, 0.01, 0.1)
+SMALL = range(1, 10)
+seeded = settings(derandomize=True, deadline=None, max_examples=200)
+large = st.integers(10, 36) | st.integers(10, 5000)
+counts = st.just(0) | st.integers(1, 9) | large
+attritions = st.one_of(st.fixed_dictionaries(dict.fromkeys(STATUSES, each)) for each in (counts, large))
+
+
+def cohort_view(leads, patterns=None):
+    def stage(positives, negatives):
+        sides = {
+            "positives": {"n": positives, "mean": 9, "sd": 2},
+            "negatives": {"n": negatives, "mean": 9, "sd": 2},
+        }
+        return dict.fromkeys(
+            ("duration_days", "queries"), sides | {"d": 0, "p": 1, "standardised_difference": 0}
+        )
+
+    def lead(weeks, users):
+        eligible = users["negative"] + users["unmatched"]
+        matching = {"applied": True, "passed": True, "kept_share": users["negative"] / max(eligible, 1)}
+        matching["before"] = stage(users["positive"], eligible)
+        matching["after"] = stage(users["positive"], users["negative"])
+        return {"lead_weeks": weeks, "attrition": users, "matching": matching}
+
+    cohort = [lead(1 + 4 * at, users) for at, users in enumerate(leads)]
+    return list(cohort_tables({"cohort": cohort, "statement_patterns": patterns}))
+
+
+@seeded
+@given(st.lists(attritions, min_size=1, max_size=3), st.data())
+def test_the_cohort_tables_are_the_same_whichever_small_counts_they_hide(leads, data):
+    others = [
+        {status: data.draw(st.integers(1, 9)) if count in SMALL else count for status, count in lead.items()}
+        for lead in leads
+    ]
+    assert cohort_view(others) == cohort_view(leads)
+
+
+@seeded
+@given(attritions)
+def test_exact_attrition_figures_have_no_small_difference(users):
+    rows = cohort_view([users])[0].rows
+    for column, pairs in ((2, False), (3, True)):
+        exact = [int(row[column].replace(",", "")) for row in rows if re.fullmatch(r"[\d,]+", row[column])]
+        assert not any(a - b in SMALL for a, b in product(exact, [0, *exact] if pairs else [0]))
+
+
+@seeded
+@given(attritions, st.sampled_from(STATUSES), st.integers(1, 9))
+def test_the_few_who_leave_between_two_leads_cannot_be_counted(first, status, leavers):
+    def view(left):
+        return cohort_view([first, first | {status: first[status] - left}])
+
+    if first[status] > leavers:
+        assert view(leavers) in (view(leavers - 1), view(leavers + 1))
+
+
+@seeded
+@given(large, large, st.integers(1, 9), attritions)
+def test_a_rare_pattern_leaves_no_trace(common, other, rare, users):
+    leads = [users | {"positive": common + other + rare}]
+    most, fewer = max(common, other) + rare, min(common, other)
+    with_rare = cohort_view(leads, {"a": most - rare, "b": fewer, "rare": rare})
+    assert with_rare == cohort_view(leads, {"a": most, "b": fewer})
+
+
+def subgroup_view(inside, bands, side):
+    """`bands` counts one class between thresholds, from the highest scores down, and `inside` its members."""
+
+    def result(varied, fixed):
+        cases, controls = (varied, fixed) if side == "positives" else (fixed, varied)
+        points = [
+            {"fpr": fpr, "true_alerts": found, "false_alerts": false, "tpr": found / sum(cases)}
+            for fpr, found, false in zip(FPRS, accumulate(cases), accumulate(controls), strict=False)
+        ]
+        return {"positives": sum(cases), "negatives": sum(controls), "auroc": 0.8, "tpr_at_fpr": points}
+
+    if side == "positives" and sum(inside) < 10:
+        return None
+    row = {"name": "itch", "kind": "symptom", "auroc_interval": [0.7, 0.9], "delong": {"p_bonferroni": 1}}
+    return list(
+        subgroup_tables({"overall": result(bands, [99] * 4), "subgroups": [row | result(inside, [40] * 4)]})
+    )
+
+
+def subgroup_counts(inside, bands):
+    """Members and others: in all, alerted at each threshold, and not alerted."""
+    for group in (inside, [band - members for band, members in zip(bands, inside, strict=True)]):
+        yield sum(group)
+        for alerted in accumulate(group[:-1]):
+            yield from (alerted, sum(group) - alerted)
+
+
+band_sizes = st.lists(st.integers(0, 4) | st.integers(0, 30) | st.integers(13, 60), min_size=4, max_size=4)
+
+
+@seeded
+@given(band_sizes, band_sizes, st.sampled_from(["positives", "negatives"]))
+def test_no_small_count_inside_or_outside_a_subgroup_can_be_worked_out(inside, outside, side):
+    # The reader is granted the whole cohort's exact counts, so a subgroup of everyone has nothing to hide.
+    assume(any(outside))
+    inside[-1] += 10 * (sum(inside) + sum(outside) < 10)
+    bands = [a + b for a, b in zip(inside, outside, strict=True)]
+    seen, truth = subgroup_view(inside, bands, side), list(subgroup_counts(inside, bands))
+    pinned = {at for at, count in enumerate(truth) if count in SMALL}
+    for moves in product((0, -1, 1), repeat=4):
+        other = [members + move for members, move in zip(inside, moves, strict=True)]
+        if pinned and all(0 <= members <= band for members, band in zip(other, bands, strict=True)):
+            differing = {at for at, count in enumerate(subgroup_counts(other, bands)) if count != truth[at]}
+            if pinned & differing and subgroup_view(other, bands, side) == seen:
+                pinned -= differing
+    assert not pinned
+
+
+def alike(count):
+    return [
+        other for other in range(count - 9, count + 10) if other >= 10 and rounded(other) == rounded(count)
+    ]
+
+
+@seeded
+@given(st.integers(10, 130) | st.integers(990, 1020), st.floats(0, 1))
+def test_a_tpr_fits_every_count_behind_the_rounding(positives, rate):
+    def cell(people, found):
+        return Precision({"positives": people}).tpr_cell(found / people)
+
+    seen = cell(positives, round(rate * positives))
+    for people in alike(positives):
+        near = round(rate * people)
+        assert seen in {cell(people, found) for found in range(max(near - 3, 0), min(near + 3, people) + 1)}
+
+
+@seeded
+@given(st.integers(10, 60), st.integers(10, 60), st.floats(0.4, 0.99))
+def test_an_auroc_fits_every_pair_of_counts_behind_the_rounding(positives, negatives, rate):
+    def cell(cases, controls, auroc):
+        return Precision({"positives": cases, "negatives": controls, "auroc": auroc}).auroc()
+
+    seen = cell(positives, negatives, rate)
+    for cases, controls in product(alike(positives), alike(negatives)):
+        assert cell(cases, controls, round(seen * cases * controls) / (cases * controls)) == seen
+
+
+def test_the_interval_of_a_perfect_subgroup_is_withheld(metrics):
+    metrics["subgroups"][0] |= {"positives": 12, "auroc": 1.0, "auroc_interval": [0.025 ** (1 / 12), 1.0]}
+    assert "0.735" not in report_tables(metrics)["subgroups.csv"]
+
+
+def test_plots_hold_no_more_digits_of_a_later_lead_than_tables_do(study, metrics):
+    for row in (*metrics["leads"][1:], *metrics["common_users"]):
+        row["auroc"] += 1e-6
+        row["roc"]["tpr"] = [tpr * (1 + 1e-6) for tpr in row["roc"]["tpr"]]
+    assert render_report(metrics) == render_report(study)
+
+
+def test_the_whole_page_is_the_same_for_one_to_nine_positives(make_metrics):
+    pages = set()
+    for positives in (1, 2, 5, 9):
+        metrics = make_metrics(positives, 304)
+        metrics["forward"]["training_positives"] = positives
+        if positives == 1:
+            untrained = {"not_measured": "Training needs two positives."}
+            metrics |= dict.fromkeys(("overall", "common_users", "calibration", "leak_checks"), untrained)
+            metrics["leads"] = [{"lead_weeks": row["lead_weeks"], **untrained} for row in metrics["leads"]]
+        pages.add(render_report(metrics))
+    assert len(pages) == 1
+
+
+@pytest.mark.parametrize(("automated", "shown"), [(12, ["12", "613"]), (3, ["<10", "~610"])])
+def test_counts_are_exact_unless_one_is_small(metrics, automated, shown):
+    metrics["cohort"][0]["attrition"]["automated"] = automated
+    users = {row[0]: row[2] for row in build_tables(metrics)["attrition"].rows}
+    assert [users["automated"], users["positive"]] == shown
