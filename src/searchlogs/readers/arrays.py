@@ -27,11 +27,15 @@ def from_texts(*texts: str) -> pa.Array:
     return pa.StringArray.from_buffers(len(texts), pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded)))
 
 
+def text_bytes(text: pa.Array) -> NDArray[np.uint8]:
+    """All values of a string array, end to end."""
+    offsets = np.frombuffer(text.buffers()[1], np.int32)[text.offset :]
+    return np.frombuffer(text.buffers()[2], np.uint8)[offsets[0] : offsets[len(text)]]
+
+
 def null_where(mask: NDArray[np.bool_], values: pa.Array) -> pa.Array:
-    return values.take(positions(np.arange(len(values)), mask)) if mask.any() else values
-
-
-def positions(indices: NDArray[np.int64], missing: NDArray[np.bool_]) -> pa.Array:
-    """Indices for `take`, null where `missing`."""
-    buffers = [from_numpy(~missing).buffers()[1], pa.py_buffer(indices.astype(np.int64, copy=False))]
-    return pa.Array.from_buffers(pa.int64(), len(indices), buffers)
+    if not mask.any():
+        return values
+    is_valid = np.append(np.zeros(values.offset, bool), to_numpy(values.is_valid()) & ~mask)
+    buffers = [from_numpy(is_valid).buffers()[1], *values.buffers()[1:]]
+    return pa.Array.from_buffers(values.type, len(values), buffers, offset=values.offset)

@@ -1,5 +1,7 @@
 """Cells of any type as text, spelt as a CSV file would spell them."""
 
+import unicodedata
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -46,7 +48,13 @@ def as_id(column: pa.Array | pa.ChunkedArray, place: str) -> pa.Array:
             raise DataError(
                 f"{place} holds floating-point numbers too large to tell users apart. Export ids as text."
             )
-    return pc.utf8_trim_whitespace(as_text(values, place))
+    ids = pc.utf8_trim_whitespace(as_text(values, place))
+    if pc.string_is_ascii(ids).false_count:
+        # macOS stores accents as separate characters.
+        distinct = ids.dictionary_encode()
+        composed = (unicodedata.normalize("NFC", name) for name in distinct.dictionary.to_pylist())
+        return from_texts(*composed).take(distinct.indices)
+    return ids
 
 
 def as_optional(column: pa.Array | pa.ChunkedArray, place: str) -> pa.Array:

@@ -6,7 +6,7 @@ import io
 import re
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO, Literal, cast
@@ -16,7 +16,8 @@ from searchlogs.errors import DataError
 Format = Literal["parquet", "delimited", "json", "html", "archive"]
 
 HEAD_SIZE = 1 << 16
-BLOCK_SIZE = 1 << 24
+FIRST_BLOCK_SIZE = 1 << 18
+BLOCK_SIZE = 1 << 23
 MAX_LINE_LENGTH = 1 << 24
 _UNSUPPORTED = {
     rb"\xd0\xcf\x11\xe0": "an Excel workbook",
@@ -24,6 +25,10 @@ _UNSUPPORTED = {
     rb"BZh\d1AY": "compressed with bzip2",
     rb"\xfd7zXZ": "compressed with xz",
 }
+
+
+class EncodingError(DataError):
+    """A file is not in the encoding that it was read with."""
 
 
 @dataclass(frozen=True)
@@ -54,10 +59,12 @@ class File:
     @contextmanager
     def text(self) -> Iterator[IO[str]]:
         """The text without a byte-order mark, and with every line end as a line feed."""
-        encoding = "utf-8-sig" if codecs.lookup(self.encoding).name == "utf-8" else self.encoding
+        is_utf_8 = codecs.lookup(self.encoding).name.startswith("utf-8")
         with self.unpacked_bytes() as stream:
+            if not is_utf_8:
+                self._refuse_if_utf_8(stream)
             try:
-                yield io.TextIOWrapper(stream, encoding=encoding)
+                yield io.TextIOWrapper(stream, encoding="utf-8-sig" if is_utf_8 else self.encoding)
             except UnicodeError:
                 raise self.wrong_encoding() from None
 
@@ -69,10 +76,21 @@ class File:
             raise self.wrong_encoding()
         return head
 
+    def _refuse_if_utf_8(self, stream: IO[bytes]) -> None:
+        """Most encodings decode any bytes, so a setting that was meant for other files would garble this one."""
+        sample = stream.read(BLOCK_SIZE)
+        stream.seek(0)
+        with suppress(UnicodeError):
+            if not codecs.getincrementaldecoder("utf-8")().decode(sample).isascii():
+                raise DataError(
+                    f"{self.name} is UTF-8 text, but input.encoding is {self.encoding}. Set input.encoding to "
+                    "utf-8, and load files of different encodings separately."
+                )
+
     def blocks(self) -> Iterator[str]:
         """The text in pieces of whole lines. The first is small, so that a look at it is cheap."""
         with self.text() as stream:
-            size = HEAD_SIZE * 4
+            size = FIRST_BLOCK_SIZE
             while block := stream.read(size):
                 rest = stream.readline(MAX_LINE_LENGTH)
                 if len(rest) == MAX_LINE_LENGTH:
@@ -86,8 +104,8 @@ class File:
     def damaged(self) -> DataError:
         return DataError(f"{self.name} is damaged or cut short. Copy or export it again.")
 
-    def wrong_encoding(self) -> DataError:
-        return DataError(
+    def wrong_encoding(self) -> EncodingError:
+        return EncodingError(
             f"{self.name} is not {self.encoding} text. Save it as UTF-8, or set input.encoding to its "
             "encoding, such as cp1252 or utf-16."
         )

@@ -149,7 +149,8 @@ class _Sheet:
         numbers = pc.if_else(is_number, digits, "2").cast(pa.float64())
         numbers = pc.if_else(pc.and_(is_number, pc.ends_with(text, "%")), pc.divide(numbers, 100), numbers)
         self.refuse(pc.greater(numbers, 1), f"{column} cannot be read. Write a number from 0 to 1")
-        return numbers.fill_null(1.0)
+        # Without the column, ages and genders are known rather than inferred.
+        return numbers if column in self.rows.table.column_names else numbers.fill_null(1.0)
 
     def one_row_each(self, table: pa.Table) -> pa.Table:
         users = (

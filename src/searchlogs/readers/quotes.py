@@ -12,7 +12,7 @@ from searchlogs.readers.arrays import from_numpy, from_texts, to_numpy
 from searchlogs.readers.layout import Layout
 
 _LONGEST_RECORD = 1 << 20
-_TIME = r"\d\d?:\d\d|\d{8}|\d[-/.]\d\d?[-/.]\d"
+TIME_LIKE = r"\d\d?:\d\d|\d{8}|\d[-/.]\d\d?[-/.]\d"
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class QuoteMender:
         separator = f"\\x{ord(layout.separator):02x}"
         pad = "" if layout.separator == " " else " *"
         cell = rf'(?:{pad}"(?:[^"]|"")*"{pad}|[^"{separator}]*)'
-        self._regular = rf"^{cell}(?:{separator}{cell})*$"
+        self._regular = rf"^{cell}(?:{separator}{cell})*\n$"
         end = rf"{pad}(?=[{separator}\n]|\Z)"
         self._doubled = re.compile(rf'{pad}"((?:[^"]++|"")*+)"{end}')
         self._backslashed = re.compile(rf'{pad}"((?:[^"\\\n]++|\\.)*+)"{end}')  # as Spark writes CSV
@@ -42,17 +42,22 @@ class QuoteMender:
         self._row: re.Pattern[str] | None = None
         if "timestamp" in layout.columns:
             before = rf"(?:[^{separator}\n]*{separator}){{{layout.columns['timestamp']}}}"
-            self._row = re.compile(rf"\n{before}[^{separator}\n]{{0,30}}?(?:{_TIME})")
+            self._row = re.compile(rf"\n{before}[^{separator}\n]{{0,30}}?(?:{TIME_LIKE})")
         elif layout.quotes_are_text:
             self._row = re.compile(r"\n[^\t\n]*\t")
 
     def records(self, block: str, is_last: bool) -> Records:
-        lines = pc.split_pattern(from_texts(block.removesuffix("\n")), "\n").values
+        content = (block if block.endswith("\n") else block + "\n").encode()
+        data = np.frombuffer(content, np.uint8)
+        offsets = np.append(0, np.flatnonzero(data == ord("\n")) + 1).astype(np.int32)
+        lines = pa.StringArray.from_buffers(len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(content))
         is_start, unclosed = np.ones(len(lines), bool), np.zeros(len(lines), bool)
-        irregular = ~to_numpy(pc.match_substring_regex(lines, self._regular)) if '"' in block else unclosed
+        irregular = np.logical_or.reduceat(data == ord('"'), offsets[:-1])
+        is_regular = pc.match_substring_regex(lines.filter(from_numpy(irregular)), self._regular)
+        irregular[irregular.copy()] = ~to_numpy(is_regular)
         if not irregular.any():
             return Records(lines, np.arange(len(lines)), unclosed, len(lines))
-        starts = np.cumsum(np.append(0, to_numpy(pc.utf8_length(lines)) + 1))
+        starts = np.cumsum(np.append(0, to_numpy(pc.utf8_length(lines))))
         mended, line_count = [], len(lines)
         for line in np.flatnonzero(irregular).tolist():
             if not is_start[line]:
@@ -69,7 +74,7 @@ class QuoteMender:
                 break
             is_start[line + 1 : line + 1 + block.count("\n", start, end)] = False
             unclosed[line] = is_open and self._layout.separator != "\t"
-            mended.append(self._layout.separator.join(cells))
+            mended.append(self._layout.separator.join(cells) + "\n")
         texts = pc.replace_with_mask(lines, from_numpy(irregular & is_start), from_texts(*mended))
         texts, left_over = texts.filter(from_numpy(is_start)), block[starts[line_count] :]
         return Records(texts, np.flatnonzero(is_start), unclosed[is_start], line_count, left_over)
@@ -104,7 +109,7 @@ class QuoteMender:
         line_end = block.find("\n", cell.end())
         later_row = self._row.search(block, cell.start(), line_end if line_end >= 0 else len(block))
         if "timestamp" in self._layout.columns:
-            return bool(later_row and re.search(_TIME, first_line))
+            return bool(later_row and re.search(TIME_LIKE, first_line))
         return bool(later_row and first_line.count("\t") + 1 >= self._layout.most_fields)
 
 

@@ -9,7 +9,7 @@ import pyarrow as pa
 from searchlogs.errors import DataError
 from searchlogs.readers.cells import as_text
 from searchlogs.readers.columns import Wanted
-from searchlogs.readers.files import File
+from searchlogs.readers.files import EncodingError, File
 from searchlogs.readers.formats import read_rows
 from searchlogs.readers.rows import Rows
 from searchlogs.settings.input import InputSettings
@@ -31,7 +31,7 @@ def read_table(
 def read_beside_log(name: str, content: bytes, settings: InputSettings, wanted: Wanted) -> Rows:
     """Of the log's settings only the encoding applies, and only if the table is not UTF-8."""
     if settings.encoding != "utf-8":
-        with suppress(DataError):
+        with suppress(EncodingError):
             return read_whole(name, content, InputSettings(), wanted)
     return read_whole(name, content, InputSettings(encoding=settings.encoding), wanted)
 

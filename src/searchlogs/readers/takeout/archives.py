@@ -4,11 +4,13 @@ import tarfile
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import PurePosixPath
 from typing import IO
 
 from searchlogs.errors import DataError
 from searchlogs.readers.files import File
 from searchlogs.readers.takeout.activity import SUFFIXES
+from searchlogs.readers.takeout.names import with_json_twin
 
 Members = Iterator[tuple[str, IO[bytes]]]
 
@@ -28,6 +30,8 @@ def opened(file: File, limit_mb: int) -> Iterator[Members]:
 def _zip_members(stream: IO[bytes], source: str, limit_mb: int) -> Members:
     with zipfile.ZipFile(stream) as archive:
         members = [member for member in archive.infolist() if member.filename.lower().endswith(SUFFIXES)]
+        twins = with_json_twin(PurePosixPath(member.filename) for member in members)
+        members = [member for member in members if PurePosixPath(member.filename) not in twins]
         # zipfile never unpacks more than a member declares.
         _check_size(sum(member.file_size for member in members), source, limit_mb)
         for member in members:
@@ -49,6 +53,7 @@ def _tar_members(stream: IO[bytes], source: str, limit_mb: int) -> Members:
             is_wanted = member.isfile() and member.name.lower().endswith(SUFFIXES)
             if is_wanted and (content := archive.extractfile(member)):
                 yield member.name, content
+    stream.read(1 << 20)  # past the padding to gzip's checksum
 
 
 def _check_size(size: int, source: str, limit_mb: int) -> None:

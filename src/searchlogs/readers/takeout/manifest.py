@@ -1,5 +1,6 @@
 """A table that says whose export is where."""
 
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
@@ -51,4 +52,4 @@ class Manifest:
 
 
 def canonical(uri: str) -> PurePosixPath:
-    return PurePosixPath(uri if is_remote(uri) else Path(uri).resolve())
+    return PurePosixPath(unicodedata.normalize("NFC", uri if is_remote(uri) else str(Path(uri).resolve())))

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -10,8 +11,8 @@ from searchlogs.readers.columns import name_key
 ARCHIVE_SUFFIXES = (".zip", ".tgz", ".tar.gz", ".tar")
 _SUFFIX = re.compile(r"\.(zip|tgz|tar\.gz|tar|json|html)$", re.IGNORECASE)
 # Names that every export has, as `name_key` spells them. A number is what a second copy gets.
-_TAKEOUT = re.compile(r"(google)?takeout\d*")
-_ACTIVITY = re.compile(r"[a-z]{0,6}(a[ck]tivit|attivit|ac?tividad|aktywno)[^\W\d]{0,4}\d*")
+_TAKEOUT = re.compile(r"(google)?takeout\d{0,3}")
+_ACTIVITY = re.compile(r"(my|meine|mon|mi|mijn|min|lemie|a?minha|moja)(a[ck]?t+ivi|aktywno)[^\W\d]{2,6}\d*")
 _PRODUCT = re.compile(r"(google|image|video)?(search|suche)")
 _DATED_PART = re.compile(r"(.*takeout-\d{8}T\d{6}Z)(-\d+)*( ?\(\d+\))?", re.IGNORECASE)
 _RENAMED_PART = re.compile(r"(takeout-.+)-\d{3}", re.IGNORECASE)
@@ -39,6 +40,11 @@ def has_default_name(file: PurePosixPath) -> bool:
 
 def is_unpacked_part(folder: PurePosixPath) -> bool:
     return folder.name == "Takeout" and _DATED_PART.fullmatch(folder.parent.name) is not None
+
+
+def with_json_twin(files: Iterable[PurePosixPath]) -> set[PurePosixPath]:
+    """HTML beside JSON is the same history again, with coarser times."""
+    return {file.with_suffix(".html") for file in files if file.suffix == ".json"}
 
 
 def owner_of(path: PurePosixPath) -> Owner:

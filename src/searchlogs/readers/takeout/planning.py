@@ -35,12 +35,8 @@ def plan_exports(files: Sequence[LogFile], settings: InputSettings) -> tuple[lis
         file for file, path in paths.items() if path not in activities and folders.isdisjoint(path.parents)
     ]
     archives = [file for file in outside if _is_archive(file)]
-    # HTML beside JSON is the same history again, with coarser times.
-    exports = archives + [
-        file
-        for path, file in activities.items()
-        if path.suffix != ".html" or path.with_suffix(".json") not in activities
-    ]
+    twins = names.with_json_twin(activities)
+    exports = archives + [file for path, file in activities.items() if path not in twins]
     owners = {names.owner_of(paths[file]).name for file in exports}
     for folder in sorted(folders):
         if names.owner_of(folder).name not in owners and not any(
@@ -55,11 +51,10 @@ def _is_activity(file: LogFile, settings: InputSettings) -> bool:
     path = PurePosixPath(file.uri)
     if path.suffix.lower() not in activity.SUFFIXES or settings.format not in ("auto", "takeout"):
         return False
-    is_in_place = names.export_folder(path) is not None
-    if settings.format == "takeout" or (is_in_place and names.has_default_name(path)):
+    if settings.format == "takeout" or names.has_default_name(path):
         return True
     if is_remote(file.uri):
-        return is_in_place or names.has_default_name(path)
+        return "Takeout" in path.parts and names.export_folder(path) is not None
     with File(file.uri).unpacked_bytes() as stream:
         return activity.is_activity(stream.read(activity.HEAD_SIZE))
 
