@@ -33,7 +33,7 @@ def read_queries(paths: list[Path]) -> list[str]:
     queries: list[str] = []
     for path in paths:
         with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as lines:
-            queries += (line.strip().split("\t")[-1] for line in lines)
+            queries += (line.strip() for line in lines)
     return list(dict.fromkeys(queries))
 
 
@@ -49,6 +49,8 @@ def score(matcher: Matcher, options: argparse.Namespace) -> None:
             "near_miss": ("near misses accepted", stated, False),
             "look_alike": ("look-alikes matched", bool(concepts), False),
         }.get(row["label"], ("symptom wordings found", row["label"] in concepts, True))
+        if row["label"] in matcher.ontology.risk_factor_ids:
+            measure = "risk factor wordings found"
         outcomes[measure].append(fired)
         if options.errors and fired != wanted:
             print(f"wrong: {row['label']}\t{row['query']}\t{' '.join(sorted(concepts))}")

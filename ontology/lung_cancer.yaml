@@ -3,73 +3,108 @@ name: lung_cancer
 title: lung cancer
 
 disease:
-  - {near: [[lung, bronchogenic, bronchial], [cancer, carcinoma, adenocarcinoma, malignancy]], within: anywhere}
+  - {near: [[lung, bronchogenic, bronchial], [cancer, carcinoma, adenocarcinoma, malignancy, malignant]],
+     within: anywhere}
   - {near: [lung, [tumor, tumour, neoplasm]], within: 5}
-  - <nsclc|sclc|lungcancer|pancoast tumor>
+  - <nsclc|sclc|lungcancer|lung ca|pulmonary adenocarcinoma|pancoast tumor|pancoast tumour>
 
 forms:
-  breath: [breathe, breathing]
-  cough: [coughing, coughed, couph, caugh, coff]
-  hoarse: [hoarseness, horseness]
-  swallow: [swallowing]
-  wheeze: [wheezing, wheezy, weezing]
+  breath: [breathe, breathing, breth, breating]
+  cough: [coughing, coughed, couph, caugh, coff, coughin, cought]
+  hoarse: [hoarseness, horseness, hoarsness]
+  phlegm: [flem, phlem, phlegmy, mucus, mucous, sputum]
+  pneumonia: [pnemonia, numonia, neumonia, pnuemonia]
+  swallow: [swallowing, swollow, swollowing]
+  tired: [tiredness, exhausted, fatigued]
+  wheeze: [wheezing, wheezy, weezing, weeze, wheezed]
 
-misspelt: [asbestos, bronchitis, emphysema, hemoptysis, pneumonia, tuberculosis]
+misspelt: [asbestos, bronchitis, coughing, emphysema, fatigue, hemoptysis, pneumonia, shortness, shoulder,
+  tuberculosis, wheezing]
 
 symptoms:
   cough:
-    - {match: cough, unless: [kennel cough, cough up <the|> <money|cash>, soul coughing]}
+    - {match: cough, unless: [kennel cough, cough up <the|> <money|cash|dough>, soul coughing, <no|without> cough]}
   coughing up blood:
     - <hemoptysis|haemoptysis>
-    - {near: [[cough, phlegm, sputum, spit, spitting], [blood, bloody, rust color]],
-       between: [<link>, up, streak, streaked, speck, when, i], within: 4}
+    - {near: [[cough, phlegm, spit, spitting], [blood, bloody, rust color, rusty]],
+       between: [<link>, up, streak, streaked, speck, tinged, when, i], within: 4}
   shortness of breath:
-    - <breathless|breathlessness> <when|on|after|at|all|and|walking|cause>
-    - <dyspnea|dyspnoea|breathlessness>
+    - <dyspnea|dyspnoea|breathlessness|air hunger>
     - <short|shortness|out> of breath
-    - <cannot> <catch my|take a deep|get my|> breath
-    - breath <difficulty|problem|trouble>
-    - <easily|get|getting|feel> <winded|breathless>
+    - breathless <when|on|after|at|all|and|walking|climbing|cause>
+    - <easily|get|getting|feel|im|always> <maybe degree> <winded|breathless>
+    - match:
+        - <cannot> <catch my|catching my|take a deep|get a full|get my|> breath
+        - <cannot> <get|getting> enough air
+        - breath <is|> <difficulty|problem|trouble|hard|labored|laboured>
+        - <labored|laboured|shallow> breath
+      unless: [nose, nostril, bad breath, underwater]
   chest pain:
-    - {near: [[chest, lung, rib], [<pain>, tight, tightness]], between: [<link>, <side>], within: 5}
-  wheezing: [wheeze, stridor]
+    - match:
+        - {near: [[chest, lung, rib, breastbone, sternum], [<pain>, tight, tightness, pressure]],
+           between: [<link>, <side>], within: 5}
+        - <pain> <when|to|on|with> <i|> <take a deep|deep|> breath
+      unless: [cooker, recipe, freezer, drawer, workout]
+  wheezing:
+    - <wheeze|stridor>
+    - <whistling|whistle|rattling|rattle> <sound|noise|> <in my chest|in chest|when i breath|when breath>
   hoarseness:
     - hoarse
-    - {near: [voice, [raspy, croaky, lose, loss]], between: <link>}
-  chest infection: [<chest|lung> infection, bronchitis, pneumonia, pleurisy]
+    - match: {near: [voice, [raspy, croaky, husky, gravelly, lose, loss, horse]], between: <link>}
+      unless: [singer, actor, actress, mail, message, memo]
+  chest infection: [<chest|lung|respiratory> infection, bronchitis, pneumonia, pleurisy]
   fatigue:
-    - match: [fatigue, exhaustion, lethargic, no energy, <always|so|very|feel|constantly> <tired|exhausted>,
-        <tired|exhausted> all the time]
-      unless: [<metal|anti|compassion|army|battle|decision> fatigue, fatigue <mat|mats|crack|test>, tired of]
+    - match:
+        - <fatigue|exhaustion|lethargic|lethargy|no energy|lack of energy>
+        - <always|so|very|feel|constantly|extreme|extremely|constant|am i|im> tired
+        - tired <all the time|all day|for no reason|and weak>
+      unless: [<metal|anti|compassion|army|battle|decision|donor> fatigue, heat exhaustion, tired of,
+        fatigue <mat|mats|crack|test|analysis|strength|life|pants|jacket>, steel]
   sudden weight loss:
     - {match: <weight_lost>, unless: <slimming>}
   loss of appetite:
     - {match: <appetite_lost>, unless: <other_appetite>}
   shoulder pain:
     - {near: [shoulder, <pain>], between: [<link>, <side>, blade], within: 5}
+  bone pain:
+    - {near: [bone, <pain>], between: [<link>, <side>]}
   finger clubbing:
-    - {near: [[finger, nail, fingernail, fingertip], [clubbing, clubbed]], between: <link>}
+    - {near: [[finger, nail, fingernail, fingertip, digital], [clubbing, clubbed]], between: <link>}
   trouble swallowing:
     - dysphagia
-    - match: [<cannot> swallow, <pain> <when|to|on> <i|> swallow]
+    - match:
+        - <cannot> swallow
+        - <pain> <when|to|on|with|> <i|> swallow
+        - swallow <difficulty|problem|trouble>
+        - food <gets|getting|> <stuck|sticking> in <my|> <throat|chest>
       unless: <truth|pill to|pride>
   swollen face or neck:
     - {near: [[face, facial, neck], [swollen, puffy]], between: [<link>, <side>]}
+    - superior vena cava <syndrome|obstruction>
+  swollen lymph nodes:
+    - {near: [[lymph node, lymph gland, lymphnode], [swollen, enlarged]], between: <link>}
+    - lump <above|near|on|by> <my|the|> <collarbone|collar bone|clavicle>
 
 risk_factors:
   smoking:
-    - {match: <tobacco>, unless: <other_smoke>}
-  second-hand smoke: [<secondhand|second hand|passive> <smoke|smoking>]
+    - {match: <tobacco>, unless: [<other_smoke>, <secondhand|second hand|passive> smoking]}
+  second-hand smoke: [<secondhand|second hand|2nd hand|passive> <smoke|smoking>]
   radon: [radon]
   asbestos: [asbestos, asbestosis]
+  dust or fumes at work: [<silica|coal> dust, diesel <fumes|exhaust exposure>, <arsenic|chromium|cadmium> exposure]
   copd: [copd, emphysema, chronic obstructive <pulmonary|lung>]
   pulmonary fibrosis: [<pulmonary|lung> fibrosis, silicosis]
   tuberculosis: [tuberculosis]
 
+# Without this, a "horse voice" or a "husky voice" would be about an animal.
+on_topic: [<horse|husky> voice, voice <some link> <horse|husky>]
+
 treatments:
   specific:
-    - <pneumonectomy|osimertinib|tagrisso|alectinib|alecensa|crizotinib|xalkori|gefitinib|iressa>
-    - {near: [[lung, vats], [lobectomy, wedge resection, segmentectomy]]}
+    - <pneumonectomy|osimertinib|tagrisso|alectinib|alecensa|crizotinib|xalkori|gefitinib|iressa|afatinib|
+      gilotrif|lorlatinib|lorbrena>
+    - {near: [[lung, vats], [lobectomy, wedge resection, segmentectomy, sleeve resection]]}
   general:
-    - <cisplatin|carboplatin|pemetrexed|alimta|pembrolizumab|keytruda|nivolumab|opdivo|erlotinib|tarceva>
+    - <cisplatin|carboplatin|pemetrexed|alimta|pembrolizumab|keytruda|nivolumab|opdivo|durvalumab|imfinzi>
+    - <erlotinib|tarceva|etoposide|docetaxel|paclitaxel|immunotherapy>
     - <chemo|chemotherapy|radiotherapy|radiation therapy|radiation treatment|sbrt|lobectomy>

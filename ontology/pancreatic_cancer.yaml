@@ -6,8 +6,8 @@ title: pancreatic cancer
 disease:
   - {near: [[pancreas, pancreatic], <cancer>], within: anywhere}
   - {near: [[pancreas, pancreatic], <tumor>], within: 5}
-  - <pancreatic|pancreas> ca <end>
-  - <pancreaticcancer|pancreascancer|pdac|pancan>
+  - <pancreatic|pancreas> ca
+  - <pancreaticcancer|pancreascancer|pdac|pancan|panc cancer>
 
 forms:
   abdomen: [abdominal, abdomin, abdomine, abdo, abd, adomen, abdominals]
@@ -16,105 +16,137 @@ forms:
   dark: [darker, darkened, darkening, darkish]
   diarrhea: [diarrhoea, diarhea, diarhoea, diarrea, diarea, diarreah, diareah, diahrea, diahrrea, diarreha,
     diarria, diaria, diarrhia, dirrhea, direa, direah, diareha, dihareah, diahrhea, diorrhea, diarheea,
-    dierrhea, diarrheal, diahorrea]
+    dierrhea, diarrheal, diahorrea, diaherra, diaherrea, diaharrea, diahreah, dirrea, diarrhear, dyarrhea]
+  fever: [feaver, fevor, fevre]
   feces: [faeces, fecal, faecal, feaces, fecies]
+  black: [blak, blackish, blck]
   float: [floating, floated, floaty, floater, floaters]
   gallbladder: [galbladder, gallblader, galblader]
   itch: [itchy, itching, itched, itchiness, itchey, ichy, iching, itchie, itchyness]
-  jaundice: [jaundiced, jaundis, jaundace, jandice, jondice, jaundise, jaundus]
+  jaundice: [jaundiced, jaundis, jaundace, jandice, jondice, jaundise, jaundus, jawndice, jaundiss, jondis]
+  light: [lighter, lite, lightish]
   nausea: [nauseous, nauseated, nauseas, nausia, naseau, nausious, naseous, nauseaus, nausous, nauseousness,
-    nautious, nauscious, nasua]
+    nautious, nauscious, nasua, nauseau, naushus, nauseus, nausiated]
   pancreas: [pancrea, pancrease, pancrias, pancreous, pancreus, pankreas]
   pancreatic: [pancratic, pancriatic, pancreatric, pankreatic, pancreactic]
   pee: [pees, peeing, peed]
   poo: [poos, pooing, pooed]
   poop: [pooping, pooped, poopy]
   puke: [puking, puked]
+  reflux: [refulx, reflx, refux]
   smell: [smelly, smelling, smelled, smelt]
   stink: [stinky, stinking, stank]
+  stool: [stol, stoll, stoole]
   stomach: [stomache, stomack, stomac, stumach, stomic, stomachs]
-  taste: [tasting, tasted]
+  sugar: [suger, sugars, sugers]
+  taste: [tasting, tasted, tast]
   urinate: [urinating, urination, urinated]
   vomit: [vomiting, vomited, vomitting, vomitted, vommit, vommiting, vomting]
   yellow: [yellowish, yellowing, yellowed, yellowy, yelow, yello, yellowness]
 
-misspelt: [abdomen, abdominal, alcoholism, constipated, constipation, diarrhea, diarrhoea, gallbladder,
-  heartburn, hepatitis, hyperglycemia, indigestion, jaundice, nausea, nauseous, pancreas, pancreatic,
-  pancreatitis, steatorrhea, stomach, thrombosis, vomiting]
+misspelt: [abdomen, abdominal, alcoholic, alcoholics, alcoholism, back, black, bowel, constipated, constipation,
+  dark, diabetes, diarhea, diarrhea, diarrhoea, dyspepsia, enlarged, floating, frequent, gallbladder, glucose,
+  greasy, heartburn, hepatitis, hyperglycemia, indigestion, itching, itchy, jaundice, metallic, nausea, nauseous,
+  obesity, pancreas, pancreatic, pancreatitis, skin, steatorrhea, stomach, stool, thrombosis, ulcer,
+  urination, urine, vomiting, yellow]
 
 words:
   cancer: [cancer, carcinoma, adenocarcinoma, cystadenocarcinoma, malignancy, malignant]
   tumor: [tumor, tumour, neoplasm]
   stool: [stool, poop, poo, feces, bowel movement, bowel motion, bm, bms, turd, shit, shitting, crap, excrement,
-    diarrhea, number two]
-  stool_link: [<link>, brown, green, yellow, soft, hard, loose, thin, sticky, watery, runny, red, smell, float]
+    diarrhea, number two, number 2, bowels, poopoo, dookie, bowl movement]
+  stool_link: [<link>, brown, green, yellow, soft, hard, loose, thin, sticky, watery, runny, red, smell, float,
+    dark, pale, light, black, white, gray, orange, greasy, oily, foul, bulky, fluffy, mushy, big, small, pitch, jet]
+  pale: [light, pale, paler, white, whitish, clay, gray, grey, grayish, greyish, tan, beige, chalky, chalk, putty,
+    yellow, <cream|sand|straw|mustard> color, colorless, colourless, ashy, sandy]
+  tarry: [dark, black, tarry, tar, tary, tarlike, coffee ground, charcoal]
+  tea_like: [dark, brown, brownish, orange, orangey, amber, rust, rusty, copper, <tea|cola|coke|coffee|beer> color,
+    <like|of> <iced|coca|strong|> <tea|cola|coke|coffee|pepsi>, deep yellow]
+  # In "pale stool dark urine", the second colour belongs to the word after it.
+  not_stool: [<color|yellow|brown|> <urine>, <color|> <skin|eye|vomit|tongue|face|circle|headed|head|nail|
+    chocolate|coffee|tea|bread|rice|wine|bean|pepper|blood cell|discharge|period|bleeding>]
   # Furniture, stains and swearing.
   other_stool: [<bar|step|counter|kitchen|piano|foot|vanity|shower|drum|garden|shop|camping|folding|swivel> stool,
     wood, wooden, oak, pine, walnut, leather, metal, rattan, wicker, velvet, plastic, chair, table, seat,
-    cushion, furniture, ikea, walmart, for sale, set of, upholstered, stool <leg|height|cover>, carpet, paint,
+    cushion, furniture, ikea, walmart, for sale, set of, upholstered, stool <leg|height|cover|bar|with backs|with back support>,
+    carpet, paint,
     <holy|this|that|some|of> <crap|shit>, <crap|shit> <people|out of>, <bug|insect|roach|lizard|fly|worm> poop,
-    poop deck, souls]
-  urine: [urine, pee, piss, pissing, wee, urinate, urin]
+    poop deck, souls, island, tall, backless, chrome, bench,
+    ottoman, target, amazon, wayfair, velour, bamboo, inch, diy, <crap|shit> <is|on> <tv|show>, knight, sherwin]
+  urine: [urine, pee, piss, pissing, wee, urinate, urin, wees, weeing]
+  urine_link: [<link>, yellow, cloudy, red, reddish, smell, strong, gold, golden, foamy, morning, bright]
+  other_urine: [pee wee, wee <one|man|bit|hour|lad>, stain, mattress, carpet, grass, lawn, in the dark,
+    orange <county|is the new>, <brown|amber> <heard|university>]
   belly: [stomach, abdomen, belly, tummy, gut, guts, tum, epigastric, midsection, navel, bellybutton,
-    <under|below|beneath> <my|the|> <left|right|> rib, solar plexus, upper <left|right> quadrant]
+    <under|below|beneath> <my|the|> <left|right|> rib, solar plexus, <upper|lower> <left|right> quadrant,
+    <left|right> <upper|lower> quadrant, ruq, luq, tummie, intestine, intestinal]
   body_part: [skin, body, hand, palm, feet, foot, sole, leg, arm, back, chest, ankle, torso, neck, face, finger,
     toes, thigh, shin, stomach, belly, all over, everywhere]
-  gallbladder: [gallbladder, gall <bladder|blader>, gal bladder]
-  sugar: [blood sugar, bloodsugar, glucose, sugar level, my sugar, a1c, hba1c]
+  gallbladder: [gallbladder, <gall|gal|gaul|goll> <bladder|blader|blatter>]
+  before_fever: [<link>, <0..110>, but, for, from, about, after, then, high, low, grade, slight,
+    persistent, constant, recurring, recurrent, intermittent, unexplained, sudden, chronic, daily, nightly,
+    evening, random, frequent, spiking, viral, degree, reduce, reducing, lower, break, treat, treating, cause,
+    causing, run, running, child, childs, toddler, infant, kid, kids, adult, rash, throat, flu, cold, cancer]
+  sugar: [blood sugar, bloodsugar, glucose, sugar level, my sugar, a1c, hba1c, sugar in <my|the|> blood,
+    sugar reading, sugar count, fasting sugar]
 
 symptoms:
   back pain:
-    - <backache|backpain|lumbago|bad back|dorsalgia>
+    - <backache|backpain|lumbago|bad back|dorsalgia|backake|bachache>
     - match:
         - <back|lowback|lowerback|lumbar|spine|spinal> <some side> <pain>
         - <back|lowback|lumbar|spine> <and|or> <maybe side> <word> <pain>
         - <my|lower|upper|middle|mid|low> back <some link> <pain>
-        - back <is|has|feel|keep|always|still|really> <some link> <pain>
+        - back <is|has|been|feel|keep|always|still|really|start|started|very|so|get|gets|constantly> <some link> <pain>
         - <sore|aching|achy|achey|painful|hurt my|stiff> <some side> <back|spine>
-        - <pain> <maybe word> <maybe word> <in|on|of|to|into|across|around|down|through|up> <some side>
+        - <pain> <some word> <in|on|of|to|into|across|around|down|through|up|at> <the|my|> <some side>
           <of|in|to|> <my|the|your|his|her|> <some side> <back|spine>
+        - <threw out|thrown out|pulled|strained|tweaked|injured|wrenched|put out> <my|> <maybe side> back
+        - <threw|put> my back out
+        - <pain> <between|under|below> <my|the|> shoulder blade
         - <pain> <and|> <lower|upper|middle|mid|low> <left|right|> back
         - <pain> <maybe word> <maybe word> <maybe word> and <my|> <some side> back <end>
-      unless: [<in|on|at|to|down|up> <my|the|> back of, <come|coming|came|bring|get|go|going|take me> back,
+      unless: [<in|on|at|to|down|up> <my|the|> back of, <come|comes|coming|came|bring|get|go|going|take me|welcome> back <pain>,
+        <pain> <some word> to <come|get|go|bring> back, back to back, pulled back, sore loser,
         back to the, back <tooth|teeth|molar|door|seat|yard|catalog|catalogue>, house of pain]
 
   blood clot:
-    - <bloodclot|thrombosis|thrombus|thrombophlebitis|thromboembolism|phlebitis|pulmonary embolism>
+    - <bloodclot|thrombosis|thrombus|thrombophlebitis|thromboembolism|phlebitis|embolism|embolus|emboli|
+      trousseau syndrome>
     - match:
-        - blood <clot|clotting>
+        - <blood|blod|blud> <clot|clotting|cloth|clott>
         - dvt
-        - {near: [clot, [leg, arm, calf, lung, vein, thigh, knee, groin, blood, symptom, sign, have a]]}
-      unless: [period, menstrual, menstruation, engineering, evt, pvt]
+        - {near: [clot, [leg, arm, calf, lung, vein, thigh, knee, groin, blood, symptom, sign, have a, artery,
+            ankle, foot, neck, chest]]}
+      unless: [period, menstrual, menstruation, engineering, evt, pvt, clotting factor, <jamaican|patois|slang>]
 
   dark or tarry stool:
     - <melena|melaena>
-    - match:
-        - {near: [<stool>, [dark, black, blackish, tarry, tar, tary, coffee ground]],
-           between: [<stool_link>, speck, spot, fleck, bits], within: 4}
-      unless: [<other_stool>, black friday]
+    - match: <tarry> <some stool_link> <speck|spot|fleck|bits|stuff|pieces|> <in|> <my|> <stool>
+      unless: [<other_stool>, black friday, <urine> <some link> dark <and|> <pale> <stool>]
+    - match: <stool> <some stool_link> <maybe link> <tarry>
+      unless: [<other_stool>, <tarry> <not_stool>, black friday, in the dark]
 
   dark urine:
-    - match:
-        - near:
-            - <urine>
-            - [dark, brown, brownish, orange, amber, rust, rusty, copper, <tea|cola|coke|coffee|beer> color,
-               <like|of> <iced|coca|strong|> <tea|cola|coke|coffee>]
-          between: [<link>, yellow, cloudy, red, reddish, smell, strong, gold]
-          within: 4
-        - <bilirubinuria|bilirubin in urine>
-      unless: [pee wee, wee <one|man|bit|hour|lad>, stain, mattress, carpet, grass, lawn, in the dark,
-        orange <county|juice|is the new>]
+    - <bilirubinuria|bilirubin in urine>
+    - match: <tea_like> <some urine_link> <urine>
+      unless: <other_urine>
+    - match: <urine> <some urine_link> <maybe link> <tea_like>
+      unless: [<other_urine>, <tea_like> <color|brown|> <stool|poop|skin|discharge|circle|vomit|spot|juice>]
 
   enlarged gall bladder:
     - {near: [<gallbladder>, [enlarged, enlargement, swollen, inflamed, inflammed, inflammation, inflamation,
-        distended, distension, distention, dilated, thickened, thickening, large, big]], between: [<link>, wall]}
+        distended, distension, distention, dilated, thickened, thickening, large, larger, big, bigger, palpable,
+        enlarge, enlarging, hydrops]], between: [<link>, wall, ultrasound, scan, show]}
     - <cholecystitis|courvoisier>
 
   floating stool:
     - <start> floaters <end>
     - match:
-        - {near: [<stool>, float], between: [<stool_link>, wont flush, greasy, oily, pale, sometimes], within: 4}
+        - {near: [<stool>, float], between: [<stool_link>, wont flush, tend, sinks, sink], within: 5}
         - {near: [floaters, [toilet, loo, bowel]]}
+        - <stool> <some link> <sit|sits|sitting|> on <the|> <top|surface> of <the|> <toilet|> water
+        - <buoyant|unflushable> <stool>
         - <stool> <some link> <wont|doesnt|dont|not|never|will not|does not|hard to|difficult to> <sink|flush|
           sinking|flushing>
       unless: [<other_stool>, pool]
@@ -123,26 +155,40 @@ symptoms:
     - <steatorrhea|steatorrhoea|keriorrhea>
     - match:
         - {near: [<stool>, [greasy, oily, fatty, greasey, oiley, slick, shiny, waxy]],
-           between: [<stool_link>, leaves, pale, orange], within: 4}
-        - <oil|fat|grease> <droplet|drop|globule|> <in|on|with> <my|the|> <stool>
-        - <oil|oily|grease|greasy> <maybe word> in <the|> toilet <water|bowl|> <after|when|with>
-      unless: <other_stool>
+           between: [<stool_link>, leaves, leaving], within: 5}
+        - <oil|fat|grease|oily|greasy> <droplet|drop|globule|film|residue|slick|discharge|stuff|substance|>
+          <in|on|with|around|after|when i|when> <my|the|a|> <stool>
+        - <stool> <some link> <leaves|contains|> <oil|grease> <in|on|slick|film|droplet|ring>
+        - <pooping|pooing|shitting|passing> <out|> <orange|yellow|> <oil|grease|fat>
+        - <stool> <some link> <oil|grease|fat> <end>
+        - <oil|oily|grease|greasy> <maybe word> <maybe word> <in|on> <the|my|> toilet
+      unless: [<other_stool>, <greasy|oily|fatty> <food|meal|liver|hair|skin|acid>,
+        <castor|olive|fish|coconut|mineral|essential|cooking> oil, <pour|pouring|clean|cleaning|tank>]
 
   high blood sugar:
     - <hyperglycemia|hyperglycaemia|hyperglycemic|polyuria|prediabetes|pre diabetes|prediabetic|high sugars>
     - match:
         - {near: [<sugar>, [high, higher, elevated, raised, rising, spike, spiking, going up, increased,
-            uncontrolled, out of control, wont go down, wont come down]], between: [<link>, level, fasting,
-            reading, count, morning]}
+            uncontrolled, out of control, wont go down, wont come down, up, climbing, jumped, spiked, rise, increase,
+            creeping up, through the roof, sky high]], between: [<link>, level, fasting, reading, count, morning,
+            blood, running, test, result, number], within: 4}
         - <lower|lowering|reduce|bring down> <my|your|> <sugar>
-        - <sugar> <level|reading|> <is|of|was|over|at|above|> <130|140|150|160|170|180|190|200|210|
-          220|230|240|250|260|270|280|290|300|350|400|450|500|600>
+        - <sugar> <level|reading|> <some is|of|was|over|at|above|around|still> <126..999>
+        - sugar <is|was> <over|above|> <126..999>
+        - <126..999> <fasting|> <blood sugar|glucose>
+        - <a1c|hba1c> <is|of|was|> <7..15>
       unless: [syrup, high school]
-    - {near: [[diabetes, diabetic], [sudden, suddenly, new onset, late onset, out of nowhere]],
-       between: [<link>, onset, type 2, developed]}
+    - {near: [[diabetes, diabetic], [sudden, suddenly, new onset, late onset, out of nowhere,
+        newly diagnosed, just diagnosed, recent onset, unexpected]], between: [<link>, onset, type 2, developed,
+       came]}
+    - <new|developed|developing> <type 2|> diabetes <at|after|in>
+    - <excessive|extreme|increased|constant|always> <thirst|thirsty> <and|> <urinate|pee>
     - {near: [[urinate, pee, peeing, weeing], [frequent, frequently, frequency, constant, constantly, excessive,
         excessively, a lot, alot, so much, too much, so often, more often, too often, all the time, all night,
-        every hour, more than usual, increased]], between: [<link>, need, needing, urge, having], within: 3}
+        every <word> <minute|hour|mins>, every hour, <more|more often> than <usual|normal>, increased, often,
+        many times, nonstop, non stop, all day]], between: [<link>, need, needing, urge], within: 3}
+    - <cant stop|keep|waking up to|wake up to|getting up to|up all night> <peeing|urinating|pee|urinate|weeing>
+    - nocturia
     - <always|keep> <need|needing|having|have|> <to|> <pee|wee|urinate>
 
   itchy skin:
@@ -150,30 +196,35 @@ symptoms:
     - match:
         - {near: [itch, <body_part>], between: [<link>, <side>, dry, red, burning], within: 4}
         - <itchy|itching|itchiness>
-        - <constant|severe|intense|chronic|unexplained|night|anti|i|stop|relieve> itch
-        - itch <relief|cream|remedy|at night|without|no rash>
-        - <cant stop|keep|constantly> scratching
+        - <constant|severe|intense|chronic|unexplained|night|anti|i|everything|stop|relieve|unbearable|persistent|terrible> itch
+        - itch <relief|cream|remedy|at night|without|no rash|that wont|wont|with no|cause|after|so|like crazy>
+        - <cant stop|keep|constantly> scratching <end>
+        - scratching <myself|my skin|all over|all night>
       unless: [scratchy, itching <to|for a|powder>, itchy <trigger|boots|sweater>, superstition, money, luck,
         <itchy|itching> <watery|in|red|of|> <my|the|> <eye|throat|nose|ear|ears|mouth|tongue>,
         <eye|throat|nose|ear|ears> <some link> itch]
 
   yellow skin or eyes:
-    - match: [jaundice, icterus, icteric, <high|elevated|raised> bilirubin]
+    - match: [jaundice, icterus, icteric, <high|elevated|raised> bilirubin, bilirubin <level|> <is|> <high|elevated>,
+        sallow <skin|complexion>]
       unless: jaundiced <view|eye|look at|opinion|outlook>
     - match:
-        - {near: [yellow, [skin, eye, face, complexion, sclera, palm]],
-           between: [<link>, tint, tinge, tinted, tinged, hue, whites, white, part, around, itch], within: 4}
-        - <i|im|am i|i am> <some degree> <look|turn|going|gone> <some degree> yellow
+        - {near: [yellow, [skin, eye, face, complexion, sclera, palm, body]],
+           between: [<link>, tint, tinge, tinted, tinged, hue, whites, white, part, around, itch], within: 6}
+        - <i|im|ive|am i|i am|i have> <some degree> <look|turn|going|gone|went> <some degree> yellow
       unless: [squash, potato, apple, tomato, onion, melon, fruit, pepper, chicken, simpsons, demon, monster,
         vampire, character, makeup, foundation, undertone, shadow, eyeshadow, contact, bean, peas, fish, spider,
-        smiley, discharge, mask, dress, paint]
+        smiley, discharge, mask, dress, paint, grass, yellow <eyed|jacket|pages|fever>, bruise, crust,
+        gunk, owl, plum, banana, mango, cheese, frog, flower, <emoticon|logo|lens|lenses|cosplay>]
 
   light stool:
     - acholic
+    - match: <pale> <some stool_link> <stool>
+      unless: [<other_stool>, <skin|eye> <some link> <yellow|pale> <and|> <tarry> <stool>]
     - match:
-        - {near: [<stool>, [light, lighter, pale, paler, white, whitish, clay, gray, grey, grayish, greyish, tan,
-            beige, chalky, putty, yellow, cream color, sand color, colorless]], between: <stool_link>, within: 4}
-      unless: [<other_stool>, white <people|trash|house|girl|boy>]
+        - <stool> <some stool_link> <maybe link> <pale>
+        - <stool> <some link> <no|lost its|losing|lacks|without> color
+      unless: [<other_stool>, <pale> <not_stool>, white <people|trash|house|girl|boy>]
 
   loss of appetite:
     - {match: <appetite_lost>, unless: <other_appetite>}
@@ -182,22 +233,26 @@ symptoms:
     - match:
         - <nausea|queasy|queasiness|queezy|retching|emesis|dry heave|dry heaving>
         - <vomit|puke|barf|barfing|barfed|upchuck>
-        - <throw|throwing|threw|thrown|throwin|chucking> up
+        - <throw|throwing|threw|thrown|throwin|chucking|trowing> <everything|it|food|it all|> up
+        - <throwup|throwingup|spewing up|bringing up bile>
+        - <food|nothing|anything> <wont|will not|will|> <stay|staying> down
+        - <stomach|tummy> feel <some degree> sick
         - sick to <my|the|your|his|her> stomach
         - <feel|being|been> <some degree> sick <end>
-        - <feel|being|been> <some degree> sick <after|when|every|all|in|and|at|but|for|constantly>
-        - <going to|gonna|about to|want to> be sick
+        - <feel|being|been> <some degree> sick <after|when|every|all|in|and|at|but|for|constantly|from eating|lately>
+        - <going to|gonna|about to|want to> <be sick|hurl|spew>
         - <cannot> <keep|keeping|hold> <any|my|> <food|anything|water|meal|fluid> down
       unless: [sartre, ad <nausea|nauseam>, gang, <word|color|verbal> vomit, <vomit|puke> <green|comet|draft>,
-        barf diet, <throw|throwing|threw> up <my|your|the|a|> <hand|sign|deuces|error|wall|letter>, fake,
+        barf diet, <throw|throwing|threw> up <my|your|the|a|> <hand|sign|horns|deuces|error|wall|letter>, fake,
         <no|without> <nausea|vomit> <end>]
     - {near: [nausea, <no|without> vomit]}
 
   smelly stool:
     - match:
         - {near: [<stool>, [smell, stink, foul, odor, odour, malodorous, reek, stench, rancid, putrid, offensive,
-            pungent]], between: [<stool_link>, bad, strong, awful, horrible, terrible, weird, strange], within: 4}
-      unless: [<other_stool>, <smell|stink> <like|of> <stool>, spray, remove, rid of]
+            pungent]], between: [<stool_link>, strong, awful, horrible, terrible, weird, strange, from, when i],
+           within: 5}
+      unless: [<other_stool>, <smell|stink> <like|of> <stool>, spray, remove, rid of, <house|room|car|carpet|shoe|breath> smell]
 
   sudden weight loss:
     - {match: <weight_lost>, unless: <slimming>}
@@ -207,38 +262,60 @@ symptoms:
     - match:
         - {near: [taste, [change, changed, changing, altered, loss, lose, distorted]],
            between: [<link>, sense, buds, bud, smell, sudden]}
-        - {near: [taste, [mouth, tongue]], between: [<link>, metal, bitter, sour, salty, bad], within: 4}
-        - <metallic|metalic|metal> taste
-        - <food|everything|nothing|things|anything|coffee> <some link> <doesnt|dont|> taste <some degree>
-          <different|weird|funny|strange|off|bad|bitter|metallic|bland|salty|wrong|odd|right|awful|horrible|
-          the same|like metal|like cardboard>
+        - taste <of|like|> <maybe word> <in|on> <my|the|your|> <back of|> <my|the|> <mouth|tongue|throat>
+        - mouth <some link> taste
+        - <metallic|metal|coppery> taste
+        - taste <like|of|> <metallic|metal|pennies> <end>
+        - <strange|weird|funny|odd|bitter|sour|bad|foul> taste <after|when|all the time|wont|that wont|cause>
+        - <food|everything|nothing|things|anything|coffee|meals|drinks> <some link> <doesnt|dont|does not|no longer|>
+          taste <some degree> <different|differently|weird|funny|strange|off|bad|bitter|metallic|bland|salty|wrong|
+          odd|right|awful|horrible|terrible|disgusting|gross|sour|the same|like metal|like cardboard|like nothing|
+          like it used to|good anymore>
+        - taste <maybe word> <different|weird|funny|strange|off|sweet|bitter|bad> <to me|suddenly|lately|now>
+        - <food|everything> <is|seem|> tasteless
+        - taste <disorder|disturbance|problem|distortion|alteration>
+        - <sense of|my> taste <some link> <off|gone|different|weird|dull|not>
+        - no <smell or|> taste <or smell|in mouth|in food|and>
         - nothing taste good
-        - <cannot> taste
+        - <cannot> <smell or|> taste
         - <no|lack of> sense of taste
         - <food|i|everything> <has|have> no taste <end>
         - taste <bud|buds> <some link> <off|not working|dead|weird|dull>
       unless: [music, fashion, men, women, art, consumer, style, recipe, tap water, wine, formula,
-        taste the difference]
+        taste the difference, how to change, <leave|leaves|left> a bad taste, <keurig|maker|machine|brand>,
+        taste <change|changed> <maybe word> <movie|clothes|decor>]
 
   loose stool:
     - match:
         - diarrhea
         - {near: [[stool, poop, poo, feces, bowel movement, bm, bms, shit, crap],
-            [loose, watery, runny, liquid, mushy, soft, explosive, unformed]], between: <stool_link>, within: 4}
+            [loose, looser, watery, runny, liquid, liquidy, mushy, soft, explosive, unformed, sloppy, soupy,
+             <not|never|isnt|arent> <solid|formed|firm>, like water]], between: <stool_link>, within: 4}
+        - <pooping|shitting|pooing> <water|a lot|so much|all day|constantly|too much>
+        - <frequent|urgent> <bowel movement|stool|pooping>
         - loose <bowel|motion>
         - <have|got|get|having|getting|gives me|with|for|stop> the <runs|trots|squirts|shits>
         - <start> the <runs|trots|shits> <end>
-        - <runny|gippy> tummy
+        - <runny|gippy|running> <tummy|stomach>
+        - <start> lose <stool|bowel movement|poop>
       unless: [<other_stool>, verbal diarrhea, diarrhea of the mouth, <no|without> diarrhea]
 
   constipation:
-    - match: [constipation, laxative, <fecal|bowel|stool> impaction, impacted <stool|bowel>]
-      unless: [<emotional|emotionally|mental|creative> constipation, <no|not> constipation]
+    - match: [constipation, laxative, stool softener, <fecal|bowel|stool> impaction, impacted <stool|bowel>]
+      unless: [<emotional|emotionally|mental|creative> constipation, <no|not> constipation,
+        writing]
     - <start> backed up <end>
     - match:
         - <feel|im|i am|am i|i get|so|bowel|colon|stomach|intestine> <some link> <backed|bunged|blocked> up
-        - backed up <bowel|colon|stomach|intestine|poop|stool>
-        - <cannot> <have a|having a|take a|pass|passing|go|do a|with|> <poop|poo|stool|bowel movement|bm|shit>
+        - <backed|bunged|blocked> up <bowel|colon|stomach|intestine|poop|stool>
+        - <cannot> <have a|having a|take a|pass|passing|pass a|go|going|go for a|do a|with|move my|empty my|
+          emptying|moving|open my|> <poop|poo|stool|bowel movement|bm|shit|number 2|number two|bowels|dump>
+        - <cant go|havent gone|havent been|not been> to the <toilet|bathroom|loo> <for|in>
+        - bowels <are|> <not|wont|arent> <moving|move|working|empty>
+        - <day|days|week> <without|since|no|of no|of not> <a|my last|last|i|> <poop|poo|bowel movement|bm>
+        - <not|infrequent|irregular|no> <pooping|pooing|bowel movement>
+        - <poop|poo|stool> <is|> <stuck|wont come out|not coming out>
+        - <havent|hasnt|have not> <pooped|pooed>
         - <havent|hasnt|have not|not|no|didnt> <had a|been able to|done a|having|> <poop|poo|bowel movement|bm>
           <in|for|since>
         - <straining|strain> <to|when|during|with> <have a|pass|> <stool>
@@ -250,43 +327,61 @@ symptoms:
   indigestion:
     - <indigestion|dyspepsia|acid stomach|stomach acid|sour stomach|antacid|acid indigestion>
     - match:
-        - <heartburn|heart burn|hartburn|hearburn|reflux|acidreflux|acid reflex|gerd|gord symptom>
+        - <heartburn|heart burn|hart burn|reflux|acidreflux|acid reflex|gerd|gord symptom>
         - {near: [upset, [stomach, tummy]], between: <link>, within: 2}
+        - acidity <after|problem|remedy|in stomach|relief>
         - acid <some word> <throat|esophagus|oesophagus>
-        - burning <some link> <chest|throat> after eat
+        - {near: [[burning, burn], [chest, throat, esophagus]], between: [<link>, sensation]}
+        - <food|meal> <is|> <not|wont|isnt|doesnt> <digest|digesting>
+        - <trouble|difficulty|problem|cant> <digesting|digest>
+        - <poor|bad|slow> digestion
+        - <constant|excessive|keep|cant stop|sour|acid|acidic|a lot of> <burping|belching|burp>
       unless: [ephron, streep, condenser, still <plan|kit>, distillation, column, chemistry, ratio, apparatus,
-        <ureteral|vesicoureteral|urinary|kidney|venous|bladder> reflux, gerd <muller|mueller>, my heart burn for]
+        <ureteral|vesicoureteral|urinary|kidney|venous|bladder> reflux, gerd <muller|mueller>, heart burn <for|with> <you|love|desire|passion>,
+        reflux nephropathy, urine, <workout|fat|calorie|exercise> <maybe word> <burning|burn>, chest fat]
 
   abdominal swelling or pressure:
     - ascites
     - match:
         - {near: [<belly>, [swollen, bloated, distended, distension, distention, pressure, fullness, tight,
-            tightness, puffy, enlarged, fluid, bulging]], between: [<link>, <side>, pain, hard], within: 4}
+            tightness, puffy, enlarged, fluid, bulging, blown up, like a balloon, inflated, protruding, heavy,
+            heaviness, getting bigger, look pregnant,
+            sticking out]], between: [<link>, <side>, pain, hard, build up, buildup],
+           within: 5}
         - <bloating|bloated|bloatedness>
+        - hard <belly>
         - <belly> <some link> <hard|full>
       unless: [pork, cooker, cook, government, budget, software, window, code, file, database, bureaucracy,
-        corpse, battery, contract, salary, ego, blood pressure, <belly> full of]
+        corpse, battery, contract, salary, ego, blood pressure, <belly> full of, app, apps, android, bloat <ware|fly>]
 
   abdominal pain:
     - <stomachache|bellyache|tummyache|stomachpain|stomacheache>
     - match:
         - {near: [<belly>, <pain>], between: [<link>, <side>, pit, button, wall], within: 6}
         - <belly> <and|or> <maybe side> <word> <pain>
+        - <pain> <some word> <in|on|around|across|under|of|above|below|near|press|touch> <my|the|> <some side>
+          <of my|of the|> <belly>
+        - <belly> <some link> <in knots|on fire>
         - {near: [<belly>, [burning, gnawing]], between: [<link>, <side>, sensation, pit], within: 5}
-      unless: [<belly> fat, pork, no pain no, no <belly> <pain>]
+      unless: [<belly> fat, pork, <sleeping|lying|sleep|lie|laying> on <my|your|> <belly>, <empty|full> stomach,
+        no pain no, no <belly> <pain>]
 
 risk_factors:
   alcoholism:
-    - <alcoholism|alcoholics anonymous|aa meeting|delirium tremens>
+    - <alcoholism|alcoholics anonymous|aa meeting|delirium tremens|sobriety from alcohol>
     - alcohol <abuse|addiction|dependence|dependency|withdrawal|rehab|detox|problem|use disorder|treatment>
     - match:
         - alcoholic
         - <heavy|binge|problem|excessive|quit|quitting|stop> <drinking|drinker>
         - <drinking problem|addicted to alcohol>
-        - <drink|drinking> too much <alcohol|beer|wine|> <end>
+        - <drink|drinking> too much <end>
+        - <too much|cut down on|cut back on|give up|giving up|quit|quitting|dependent on> <alcohol|booze|drinking>
+        - <drinking|drink|drunk> <alcohol|beer|wine|vodka|whiskey|> <every day|everyday|every night|daily|heavily>
+        - <bottle of wine|bottle of vodka|six pack|6 pack|beers> <a|every|per> <day|night>
+        - <get|getting|stay|staying> sober
       unless: [non alcoholic, alcoholic <maybe word> <beverage|drink|cocktail|punch|recipe|beer|cider|lemonade|
         content|shot|tea|eggnog|gift|fermentation|ice|seltzer>, calorie, recipe,
-        drinking <water|soda|coffee|milk|coke|pop|tea|caffeine|diet>]
+        <water|soda|coffee|milk|coke|pop|tea|caffeine|juice|smoothie|vinegar|energy drink>]
   hepatitis:
     - <hepatitis|hep b|hep c|hepb|hepc|hcv|hbv>
     - <start> hep a
@@ -295,43 +390,58 @@ risk_factors:
     - {near: [pancreas, [inflamed, inflammed, inflammation]], between: <link>}
   ulcers:
     - match: [ulcer, ulser, ulcers, <h|helicobacter> pylori]
-      unless: [<mouth|corneal|eye|pressure|decubitus|leg|foot|skin|venous|tongue|genital|buruli|diabetic> ulcer,
+      unless: [<mouth|oral|aphthous|toe|cornea|corneal|eye|pressure|decubitus|leg|foot|skin|venous|tongue|genital|buruli|diabetic> ulcer,
         ulcer <on|in> <my|the|> <mouth|tongue|leg|foot|eye|gum|gums|lip>]
   obesity:
-    - <obesity|obese|obeseity|obisity|high bmi|bariatric>
-    - match: [<very|extremely|really|so|too|morbidly> fat, overweight, over weight]
+    - <obesity|obese|obeseity|obeese|high bmi|bariatric>
+    - bmi <of|is|over|above|> <30..70>
+    - match: [<very|extremely|really|so|too|morbidly|i am|im|am i> fat, overweight, over weight]
       unless: [baggage, luggage, bag, bags, truck, permit, vehicle, stock, rating, fee, fees, fat <tire|burning>,
         <yo|your> <mama|momma>]
   smoking:
     - {match: <tobacco>, unless: <other_smoke>}
     - <quit|quitting|stop|stopped|give up|giving up> smoking <cigarette|> <end>
   chills or fever:
-    - match: [chills, shivering, rigors]
-      unless: [spine, music, thrills, multiplying, gives me chills, <no|without> <fever or|> chills]
+    - match: [chills, shivering, shivers, rigors]
+      unless: [wind chills, asmr, spine, music, thrills, multiplying, gives me chills, <no|without> <fever or|> chills]
+    # Most words before "fever" make it a craze or a named disease, so the harmless ones are listed.
     - match:
-        - <fever|feverish|febrile|pyrexia|feaver>
-        - <running|have|got> a <high|> <temperature|temp> <end>
+        - <feverish|febrile|pyrexia>
+        - <start> fever
+        - <before_fever> fever
+        - {near: [fever, [<pain>, chills, nausea, vomit, diarrhea, jaundice, sweat, fatigue, tired, cough, headache,
+            weight loss, appetite, unknown origin, <urine>, <stool>]], within: 4}
+        - <running|have|got> a <high|slight|> <temperature|temp> <end>
+        - <temperature|temp> <is|of|> <100..105>
+        - <high|raised> <temperature|temp> <and|with|in adults|in child|for|wont>
         - <high|elevated|raised> body temperature
       unless:
-        - <hay|cabin|spring|night|jungle|gold|bieber|baby|dance|disco|football|soccer|cup|island|love|indiana|
-          beach|boogie|election|lotto|olympic|march|white line|buck|yellow|no|without|without a> fever
-        - fever <pitch|tree|ray|dream|blister|game|schedule|ticket|roster|basketball|1793|crumb|club|nightclub>
-        - <peggy lee|wnba|nba|band|book>
+        - <hay|cabin|scarlet|rheumatic|yellow|valley|glandular|dengue|typhoid|no|without|without a> fever
+        - fever <333|pitch|tree|ray|dream|blister|game|schedule|ticket|roster|score|basketball|1793|crumb|club|
+          nightclub|by|in the heart|vs>
+        - <peggy lee|wnba|nba|band|book|oven|water|weather|cpu|engine|humidity|outside|dermatosis|epilepsy>
   multiple endocrine neoplasia:
-    - <multiple endocrine neoplasia|men1|wermer syndrome|wermers syndrome>
+    - <multiple endocrine neoplasia|men1|men2|men2a|men2b|wermer syndrome|wermers syndrome>
     - men <1|type 1|i> <syndrome|gene|mutation|disease>
   hereditary nonpolyposis colorectal cancer:
     - <nonpolyposis|non polyposis|hnpcc|lynch syndrome|lynchs syndrome>
   von hippel-lindau syndrome:
-    - <hippel|hipple|hippell> <lindau|landau>
+    - <hippel|hipple|hippell> <lindau|landau|lindow>
+    - von hippel <end>
     - vhl <syndrome|disease|gene|mutation>
   hereditary intestinal polyposis syndrome:
     - intestinal polyposis
-    - <peutz|puetz|peutz s> <jeghers|jegher|jaeger|jeger>
+    - peutz
+    - <puetz|putz|pertz|peuts> <jegher|jaeger|jeger>
   familial atypical multiple mole melanoma syndrome:
-    - <fammm|multiple mole melanoma>
+    - <fammm|famm syndrome|multiple mole melanoma|familial atypical mole>
     - <b k|bk|atypical> mole syndrome
     - dysplastic <nevus|naevus> syndrome
+
+# Well-known patients, whose words get searched for.
+not_statements:
+  - match: <trebek|swayze|steve jobs|ginsburg|aretha|pausch|pavarotti|michael landon|john hurt|alan rickman>
+    unless: <like|as|same>
 
 treatments:
   specific:

@@ -1,33 +1,33 @@
 """What a study looks for in queries. An `Ontology` holds its language too, so it can be stored whole."""
 
-from collections.abc import Iterable
-from graphlib import CycleError, TopologicalSorter
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, model_validator
+from pydantic.functional_validators import ModelWrapValidatorHandler
 
 from searchlogs.errors import UsageError
 from searchlogs.resources import ONTOLOGY_DIR
 from searchlogs.settings.section import Section
 from searchlogs.tagging.phrases import BUILT_IN_GROUPS
-from searchlogs.tagging.source import MistakeAt, Source
+from searchlogs.tagging.references import Mistakes, concept_mistakes, group_mistakes, groups_defined
+from searchlogs.tagging.source import Source
 from searchlogs.tagging.terms import (
-    Concept,
     Concepts,
     Name,
     Phrases,
-    Place,
     Rules,
     SomeRules,
     SomeTerms,
     Terms,
     Word,
-    groups_used,
     identifier,
 )
 
 MAX_CONCEPTS = 200
+# A kind of statement is stored in one byte.
+_MAX_STATEMENTS = 255
 _LANGUAGE_DIR = ONTOLOGY_DIR / "language"
 
 
@@ -38,21 +38,25 @@ class Vocabulary(Section):
     forms: dict[Word, tuple[Word, ...]] = Field(default_factory=dict)
     misspelt: tuple[Word, ...] = ()
 
-    def _check_groups(self, fields: Iterable[str], inherited: Iterable[str]) -> None:
-        for name in self.words.keys() & set(BUILT_IN_GROUPS):
-            raise MistakeAt(("words", name), f"<{name}> is built in; give this group another name")
-        known = {*inherited, *self.words}
-        for group, place in groups_used({field: getattr(self, field) for field in ("words", *fields)}, ()):
-            if group not in known:
-                raise MistakeAt(place, f"unknown word group <{group}>; define it under 'words'")
-        uses = {name: {group for group, _ in groups_used(terms, ())} for name, terms in self.words.items()}
+    @classmethod
+    def _mistakes(cls, data: dict[str, Any]) -> Mistakes:
+        raise NotImplementedError
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _check_whole(cls, data: Any, build: ModelWrapValidatorHandler[Self]) -> Self:
+        found = cls._mistakes(data) if isinstance(data, dict) else ()
+        errors: list[Any] = [
+            {"type": "value_error", "loc": place, "input": None, "ctx": {"error": message}}
+            for place, message in found
+        ]
         try:
-            TopologicalSorter(uses).prepare()
-        except CycleError as error:
-            cycle = error.args[1]
-            raise MistakeAt(
-                ("words", cycle[0]), f"word groups contain each other: {' > '.join(cycle)}"
-            ) from None
+            built = build(data)
+        except ValidationError as error:
+            errors += error.errors()
+        if errors:
+            raise ValidationError.from_exception_data(cls.__name__, errors)
+        return built
 
 
 class Language(Vocabulary):
@@ -60,14 +64,14 @@ class Language(Vocabulary):
 
     off_topic: Rules = ()
     disease_links: Phrases = ("<word>",)
-    statements: Annotated[Concepts, Field(max_length=255)]
+    statements: Concepts
     not_statements: Rules = ()
 
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        self._check_groups(["off_topic", "disease_links", "statements", "not_statements"], BUILT_IN_GROUPS)
-        _check_distinct({"statements": self.statements})
-        return self
+    @classmethod
+    def _mistakes(cls, data: dict[str, Any]) -> Mistakes:
+        fields = ["off_topic", "disease_links", "statements", "not_statements"]
+        yield from group_mistakes(data, fields, set(BUILT_IN_GROUPS))
+        yield from concept_mistakes(data, ["statements"], _MAX_STATEMENTS)
 
 
 class Treatments(Section):
@@ -87,7 +91,8 @@ class Ontology(Vocabulary):
     risk_factors: Concepts = ()
     treatments: Annotated[Treatments, BeforeValidator(_specific_if_listed)] = Treatments()
     on_topic: Terms = ()
-    language: Language = Field(default_factory=lambda: _load_language("english", Path()))
+    not_statements: Rules = ()
+    language: Language = Field(default_factory=lambda: _english())
 
     @property
     def symptom_ids(self) -> tuple[str, ...]:
@@ -115,26 +120,13 @@ class Ontology(Vocabulary):
             return {**data, "title": str(data.get("name", "untitled")).replace("_", " ")}
         return data
 
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        count = len(self.symptoms) + len(self.risk_factors)
-        if count > MAX_CONCEPTS:
-            raise MistakeAt(("symptoms",), f"{count} concepts, but the limit is {MAX_CONCEPTS}; merge some")
-        inherited = {*BUILT_IN_GROUPS, *self.language.words} - {"disease"}
-        _check_distinct({"symptoms": self.symptoms, "risk_factors": self.risk_factors})
-        self._check_groups(["disease", "symptoms", "risk_factors", "treatments", "on_topic"], inherited)
-        return self
-
-
-def _check_distinct(sections: dict[str, tuple[Concept, ...]]) -> None:
-    names: dict[str, str] = {}
-    for section, concepts in sections.items():
-        for position, concept in enumerate(concepts):
-            if concept.id in names:
-                place: Place = (section, position)
-                clash = f"'{names[concept.id]}' and '{concept.name}' clash: both get the id {concept.id}"
-                raise MistakeAt(place, f"{clash}; rename one")
-            names[concept.id] = concept.name
+    @classmethod
+    def _mistakes(cls, data: dict[str, Any]) -> Mistakes:
+        language = data["language"] if "language" in data else _english()
+        inherited = {*BUILT_IN_GROUPS, *groups_defined(dict(language) if isinstance(language, Language | dict) else {})}
+        fields = ["disease", "symptoms", "risk_factors", "treatments", "on_topic", "not_statements"]
+        yield from group_mistakes(data, fields, inherited - {"disease"})
+        yield from concept_mistakes(data, ["symptoms", "risk_factors"], MAX_CONCEPTS)
 
 
 def load_ontology(name_or_path: str) -> Ontology:
@@ -147,6 +139,11 @@ def load_ontology(name_or_path: str) -> Ontology:
         except UsageError as error:
             raise UsageError(f"{source.where(('language',))}: {error}") from None
     return source.build(Ontology)
+
+
+@cache
+def _english() -> Language:
+    return _load_language("english", Path())
 
 
 def _load_language(name_or_path: str, folder: Path) -> Language:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from searchlogs.errors import UsageError
 from searchlogs.tagging.ontology import Ontology, Vocabulary
-from searchlogs.tagging.phrases import Slot, parse
+from searchlogs.tagging.phrases import Slot, parse, words_of
 from searchlogs.tagging.spelling import any_word, plurals, slips
 from searchlogs.tagging.terms import Guarded, Near
 
@@ -87,15 +87,17 @@ def compile_patterns(ontology: Ontology) -> Patterns:
     names = [
         _as_one_run(term, language.disease_links) for rule in ontology.disease for term in _matched(rule)
     ]
-    on_topic = own.search(ontology.on_topic) if ontology.on_topic else None
+    off_topic = shared.clauses(language.off_topic)
+    exempt = (*ontology.on_topic, *_phrases_caught_by(off_topic, ontology))
+    on_topic = own.search(exempt) if exempt else None
     specific = own.clauses(ontology.treatments.specific)
     return Patterns(
         concepts={c.id: own.clauses(c.rules) for c in ontology.symptoms + ontology.risk_factors},
-        off_topic=tuple(_excluding(clause, on_topic) for clause in shared.clauses(language.off_topic)),
+        off_topic=tuple(_excluding(clause, on_topic) for clause in off_topic),
         disease=own.clauses(ontology.disease),
         mention=own.search(names),
         statements={statement.id: shared.clauses(statement.rules) for statement in language.statements},
-        not_statement=shared.clauses(language.not_statements),
+        not_statement=shared.clauses(language.not_statements) + own.clauses(ontology.not_statements),
         specific_treatment=specific,
         treatment=specific + own.clauses(ontology.treatments.general),
     )
@@ -107,6 +109,7 @@ class _Compiler:
     def __init__(self, vocabularies: Sequence[Vocabulary], outer: "_Compiler | None" = None) -> None:
         self._vocabularies = vocabularies
         self._outer = outer
+        self._misspelt = {word for vocabulary in vocabularies for word in vocabulary.misspelt}
         self._group = cache(self._compile_group)
         self._slot = cache(self._compile_slot)
         self._spellings = cache(self._list_spellings)
@@ -163,8 +166,8 @@ class _Compiler:
 
     def _list_spellings(self, word: str) -> frozenset[str]:
         forms = {word}.union(*(vocabulary.forms.get(word, ()) for vocabulary in self._vocabularies))
-        misspelt = [form for form in forms if any(form in each.misspelt for each in self._vocabularies)]
-        return frozenset(forms.union(plurals(word), *map(slips, misspelt)))
+        forms |= plurals(word)
+        return frozenset(forms.union(*map(slips, forms & self._misspelt)))
 
 
 @cache
@@ -214,8 +217,16 @@ def _matched(rule: str | Near | Guarded) -> Sequence[str | Near]:
     return rule.match if isinstance(rule, Guarded) else [rule]
 
 
+def _phrases_caught_by(off_topic: Clauses, ontology: Ontology) -> list[str]:
+    """Whoever lists "parrot fever" as a symptom means it, though a parrot is off topic."""
+    keywords = frozenset().union(*(clause.keywords or () for clause in off_topic))
+    rules = (rule for concept in ontology.symptoms + ontology.risk_factors for rule in concept.rules)
+    plain = (term for rule in rules for term in _matched(rule) if isinstance(term, str) and "<" not in term)
+    return [phrase for phrase in plain if not keywords.isdisjoint(words_of(phrase))]
+
+
 def _as_one_run(term: str | Near, links: tuple[str, ...]) -> str | Near:
-    if isinstance(term, Near) and term.between == ("<word>",):
+    if isinstance(term, Near) and (term.between == ("<word>",) or term.within == "anywhere"):
         return Near(near=term.near, within=_LINKS_IN_A_MENTION, between=links)
     return term
 

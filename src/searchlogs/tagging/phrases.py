@@ -13,6 +13,7 @@ ACCENTS = "\u0300-\u036f\ufe00-\ufe0f"
 BUILT_IN_GROUPS = ("start", "end", "word", "disease")
 _REPEATS = {"maybe": 1, "some": 4}
 _SLOT = re.compile(r"<(?:(maybe|some) )?([^\s<>][^<>]*)>")
+_NUMBERS = re.compile(r"([0-9]{1,3})\.\.([0-9]{1,3})")
 
 
 @dataclass(frozen=True)
@@ -53,10 +54,15 @@ def parse(phrase: str) -> tuple[Slot, ...]:
 
 
 def _plain(text: str) -> list[Slot]:
+    if "|" in text and ("<" in text or ">" in text):
+        raise ValueError("a choice needs both of its brackets and none inside, as in <dark|black> stool")
     return [Slot(choices=((word,),)) for word in words_of(text)]
 
 
 def _bracketed(inside: str, at_most: int | None) -> Slot:
+    if numbers := _NUMBERS.fullmatch(inside):
+        low, high = sorted(map(int, numbers.groups()))
+        return Slot(choices=tuple((str(number),) for number in range(low, high + 1)), at_most=at_most)
     if "|" not in inside:
         return Slot(group=inside.strip(), at_most=at_most)
     choices = tuple(words_of(choice) for choice in inside.split("|"))

@@ -11,21 +11,14 @@ from searchlogs.tagging.terms import Place
 
 Model = TypeVar("Model", bound=BaseModel)
 
-_MISTAKES_SHOWN = 10
+_MISTAKES_SHOWN = 100
+_DEEPEST = 20
 _PLAIN_WORDS = {
-    "too_short": "this list needs at least one phrase",
+    "too_short": "this needs at least one entry",
     "string_type": "expected text here; put quotes around a phrase that holds a colon or brackets",
     "tuple_type": "expected a list here",
     "model_type": "expected keys with values here, such as 'back pain: [sore back, backache]'",
 }
-
-
-class MistakeAt(ValueError):
-    """For a check of a whole model, whose place pydantic cannot know."""
-
-    def __init__(self, place: Place, message: str) -> None:
-        super().__init__(message)
-        self.place = place
 
 
 class Source:
@@ -48,20 +41,29 @@ class Source:
             raise UsageError(f"{path}, line 1: expected keys with values, such as name, disease and symptoms")
         self._root = root
         self._seen: set[int] = set()
-        self.data: dict[str, Any] = self._plain(root)
+        self._mistakes: set[tuple[int, str]] = set()
+        self.data: dict[str, Any] = self._plain(root, 0)
 
     def build(self, model: type[Model]) -> Model:
         try:
-            return model.model_validate(self.data)
+            built = model.model_validate(self.data)
         except ValidationError as error:
             mistakes = error.errors()
             # A list whose only item is wrong is also called too short, which would mislead.
             causes = [each for each in mistakes if each["type"] != "too_short" or not each["input"]]
-            lines = dict.fromkeys(self._explain(each) for each in (causes or mistakes)[:_MISTAKES_SHOWN])
-            raise UsageError("\n".join(lines)) from None
+            self._mistakes.update(map(self._explain, causes or mistakes))
+        if self._mistakes:
+            lines = [f"{self.path}, line {line}: {message}" for line, message in sorted(self._mistakes)]
+            if len(lines) > _MISTAKES_SHOWN:
+                lines[_MISTAKES_SHOWN:] = [f"... and {len(lines) - _MISTAKES_SHOWN} more."]
+            raise UsageError("\n".join(lines))
+        return built
 
     def where(self, place: Place) -> str:
-        """The file and line of a place. Steps that the file does not spell out are skipped."""
+        return f"{self.path}, line {self._line_at(place)}"
+
+    def _line_at(self, place: Place) -> int:
+        """Steps that the file does not spell out are skipped."""
         node: yaml.Node = self._root
         marked = node
         for step in place:
@@ -73,12 +75,9 @@ class Source:
                     marked, node = node.value[keys.index(step)]
                 elif isinstance(step, int) and step < len(keys) and not {"near", "match"} & set(keys):
                     marked, node = node.value[step]
-        return self._line_of(marked)
+        return _line_of(marked)
 
-    def _line_of(self, node: yaml.Node) -> str:
-        return f"{self.path}, line {node.start_mark.line + 1}"
-
-    def _explain(self, mistake: Any) -> str:
+    def _explain(self, mistake: Any) -> tuple[int, str]:
         place, kind = mistake["loc"], mistake["type"]
         message = _PLAIN_WORDS.get(kind, mistake["msg"])
         if kind == "extra_forbidden":
@@ -86,23 +85,31 @@ class Source:
         elif kind == "missing":
             message = "near takes two sides" if isinstance(place[-1], int) else f"'{place[-1]}' is missing"
         elif kind == "value_error":
-            cause = mistake["ctx"]["error"]
-            place, message = (*place, *getattr(cause, "place", ())), str(cause)
-        return f"{self.where(place)}: {message}"
+            message = str(mistake["ctx"]["error"])
+        return self._line_at(place), message
 
-    def _plain(self, node: yaml.Node) -> Any:
+    def _plain(self, node: yaml.Node, depth: int) -> Any:
         if isinstance(node, yaml.ScalarNode):
             return node.value
-        if id(node) in self._seen:
-            raise UsageError(f"{self._line_of(node)}: YAML aliases are not read; use a group under 'words'")
+        if id(node) in self._seen or depth > _DEEPEST:
+            raise UsageError(
+                f"{self.path}, line {_line_of(node)}: YAML aliases and deep nesting are not read; "
+                "use a group under 'words'"
+            )
         self._seen.add(id(node))
         if isinstance(node, yaml.SequenceNode):
-            return [self._plain(item) for item in node.value]
+            return [self._plain(item, depth + 1) for item in node.value]
         mapping: dict[str, Any] = {}
         for key, value in node.value:
             if not isinstance(key, yaml.ScalarNode):
-                raise UsageError(f"{self._line_of(key)}: a key must be text; put quotes around it")
-            if key.value in mapping:
-                raise UsageError(f"{self._line_of(key)}: duplicate key '{key.value}'; merge or rename one")
-            mapping[key.value] = self._plain(value)
+                self._mistakes.add((_line_of(key), "a key must be text; put quotes around it"))
+            elif key.value in mapping:
+                self._mistakes.add((_line_of(key), f"duplicate key '{key.value}'; merge or rename one"))
+            # A section with nothing under it is as good as left out.
+            elif depth or value.value:
+                mapping[key.value] = self._plain(value, depth + 1)
         return mapping
+
+
+def _line_of(node: yaml.Node) -> int:
+    return node.start_mark.line + 1

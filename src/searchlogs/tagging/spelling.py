@@ -1,10 +1,13 @@
 """The ways in which one word gets typed, and a compact regular expression for a set of words."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from itertools import groupby
 
 _VOWELS = "aeiou"
 _SHORTEST_WITH_PLURAL = 4
+_SHORTEST_WITH_ANY_SLIP = 6
+_SHORTEST_WITH_LOOSE_END = 9
 
 
 def plurals(word: str) -> set[str]:
@@ -23,13 +26,18 @@ def plurals(word: str) -> set[str]:
 
 
 def slips(word: str) -> set[str]:
-    """One inner letter dropped, doubled or swapped with the next, or one vowel for another."""
-    typed = set()
+    """One inner letter doubled, swapped with the next or dropped, or one vowel for another.
+
+    A short word gets only the first two kinds, since the others would turn "pale" into "pile".
+    """
+    typed = {word[:-1]} if len(word) >= _SHORTEST_WITH_LOOSE_END else set()
     for position in range(1, len(word) - 1):
         before, letter, after = word[:position], word[position], word[position + 1 :]
-        typed |= {before + after, before + letter * 2 + after, before + after[0] + letter + after[1:]}
-        if letter in _VOWELS:
-            typed |= {before + vowel + after for vowel in _VOWELS}
+        typed |= {before + letter * 2 + after, before + after[0] + letter + after[1:]}
+        if len(word) >= _SHORTEST_WITH_ANY_SLIP:
+            typed.add(before + after)
+            if letter in _VOWELS:
+                typed |= {before + vowel + after for vowel in _VOWELS}
     return typed
 
 
@@ -43,10 +51,10 @@ def _branches(words: list[str]) -> str:
     if len(words) == 1:
         return words[0]
     may_stop = not words[0]
-    options = [
-        first + _branches([word[1:] for word in rest])
-        for first, rest in groupby(words[may_stop:], key=lambda word: word[0])
-    ]
+    firsts_by_tail: dict[str, str] = defaultdict(str)
+    for first, rest in groupby(words[may_stop:], key=lambda word: word[0]):
+        firsts_by_tail[_branches([word[1:] for word in rest])] += first
+    options = [(f"[{firsts}]" if firsts[1:] else firsts) + tail for tail, firsts in firsts_by_tail.items()]
     if may_stop:
-        return f"{options[0]}?" if len(words) == 2 and len(options[0]) == 1 else f"(?:{'|'.join(options)})?"
+        return f"{options[0]}?" if list(firsts_by_tail) == [""] else f"(?:{'|'.join(options)})?"
     return options[0] if len(options) == 1 else f"(?:{'|'.join(options)})"

@@ -1,18 +1,21 @@
 """The building blocks of an ontology: phrases, pairs near each other, and matches with exceptions."""
 
-from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Discriminator, Field, Tag
+from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, Tag
 
 from searchlogs.settings.section import Section
 from searchlogs.tagging.phrases import parse, words_of
 
 Place = tuple[str | int, ...]
 
+_LONGEST_WORD = 100
+_FARTHEST = 10
+
 
 def _checked_phrase(phrase: str) -> str:
     parse(phrase)
+    _check_lengths(words_of(phrase))
     return phrase
 
 
@@ -20,7 +23,13 @@ def _one_word(text: str) -> str:
     words = words_of(text)
     if len(words) != 1:
         raise ValueError(f"'{text}' must be exactly one word")
+    _check_lengths(words)
     return words[0]
+
+
+def _check_lengths(words: tuple[str, ...]) -> None:
+    if any(len(word) > _LONGEST_WORD for word in words):
+        raise ValueError(f"a word may have {_LONGEST_WORD} letters at most")
 
 
 def _checked_name(name: str) -> str:
@@ -29,11 +38,17 @@ def _checked_name(name: str) -> str:
     return name
 
 
+def _checked_distance(value: Any) -> Any:
+    if str(value) not in ["anywhere", *map(str, range(_FARTHEST + 1))]:
+        raise ValueError(f"within takes a number of words from 0 to {_FARTHEST}, or 'anywhere'")
+    return value
+
+
 def _listed(value: Any) -> Any:
     return [value] if isinstance(value, str | dict) else value
 
 
-def _named(value: Any) -> Any:
+def as_named_list(value: Any) -> Any:
     # Stored as a list, since tools that sort a mapping's keys would renumber the concepts.
     if isinstance(value, dict):
         return [{"name": name, "rules": rules} for name, rules in value.items()]
@@ -63,7 +78,7 @@ class Near(Section):
     """Two sides in either order, with at most `within` words between them."""
 
     near: tuple[Phrases, Phrases]
-    within: Annotated[int, Field(ge=0, le=10)] | Literal["anywhere"] = 3
+    within: Annotated[int | Literal["anywhere"], BeforeValidator(_checked_distance)] = 3
     between: Phrases = ("<word>",)
 
 
@@ -98,19 +113,4 @@ class Concept(Section):
         return identifier(self.name)
 
 
-Concepts = Annotated[tuple[Concept, ...], BeforeValidator(_named)]
-
-
-def groups_used(value: object, place: Place) -> Iterator[tuple[str, Place]]:
-    """Every word group that the phrases under `value` refer to, and where."""
-    if isinstance(value, str):
-        if "<" in value:
-            yield from ((slot.group, place) for slot in parse(value) if slot.group)
-    elif isinstance(value, Concept):
-        yield from groups_used(value.rules, place)
-    elif isinstance(value, tuple):
-        for position, item in enumerate(value):
-            yield from groups_used(item, (*place, position))
-    elif isinstance(value, dict | BaseModel):
-        for key, item in dict(value).items():
-            yield from groups_used(item, (*place, key))
+Concepts = Annotated[tuple[Concept, ...], BeforeValidator(as_named_list)]
