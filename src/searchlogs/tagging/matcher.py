@@ -7,11 +7,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from searchlogs.tagging.grammar import vocabulary_of
 from searchlogs.tagging.ontology import Ontology
-from searchlogs.tagging.patterns import MENTION_MARK, Clause, Clauses, Patterns, compile_patterns
-
-Rows = NDArray[np.intp]
-_NO_ROWS: Rows = np.empty(0, np.intp)
+from searchlogs.tagging.patterns import MENTION_MARK, Clauses, compile_patterns
+from searchlogs.tagging.words import Lexicon, NumberedTexts, Rows
 
 
 @dataclass(frozen=True)
@@ -31,100 +30,60 @@ class Matcher:
     def __init__(self, ontology: Ontology) -> None:
         self.ontology = ontology
         self._patterns = compile_patterns(ontology)
-        self._index = _KeywordIndex(self._patterns.leading)
-        self._statement_index = _KeywordIndex(sum(self._patterns.statements.values(), ()))
-
-    def patterns(self) -> Patterns:
-        """The same rules as regular expressions, for another engine."""
-        return self._patterns
+        clauses = self._patterns.clauses
+        self._lexicon = Lexicon(
+            {word for clause in self._patterns.leading for word in clause.include.keywords or ()},
+            vocabulary_of(part for clause in clauses for part in (clause.include, clause.exclude) if part),
+        )
 
     def match(self, normalised: pa.Array) -> Matches:
         """Tag texts that `normalise` has been through, with no nulls among them."""
-        candidates = self._index.candidates(normalised)
-        found = {clause: _holding(clause, normalised, rows) for clause, rows in candidates.items()}
+        texts = NumberedTexts(normalised, self._lexicon)
 
         def flags(clauses: Clauses) -> NDArray[np.bool_]:
             holds = np.zeros(len(normalised), np.bool_)
-            for clause in clauses:
-                holds[found[clause]] = True
+            holds[_holding(clauses, texts)] = True
             return holds
 
         names_disease = flags(self._patterns.disease)
+        statement = np.zeros(len(normalised), np.uint8)
+        if len(naming := np.flatnonzero(names_disease)):
+            statement[naming] = self._statements(normalised.take(naming))
         return Matches(
-            concepts=self._concepts(normalised, found),
+            concepts=self._concepts(texts, len(normalised)),
             names_disease=names_disease,
-            statement=self._statements(normalised, np.flatnonzero(names_disease)),
+            statement=statement,
             specific_treatment=flags(self._patterns.specific_treatment),
             treatment=flags(self._patterns.treatment),
         )
 
-    def _concepts(self, texts: pa.Array, found: dict[Clause, Rows]) -> NDArray[np.uint8]:
+    def _concepts(self, texts: NumberedTexts, count: int) -> NDArray[np.uint8]:
         concepts = self._patterns.concepts
-        bits = np.zeros((len(texts), (len(concepts) + 7) // 8), np.uint8)
-        tagged = np.zeros(len(texts), np.bool_)
+        bits = np.zeros((count, (len(concepts) + 7) // 8), np.uint8)
+        tagged = np.zeros(count, np.bool_)
         for position, clauses in enumerate(concepts.values()):
-            for clause in clauses:
-                bits[found[clause], position // 8] |= 1 << position % 8
-                tagged[found[clause]] = True
-        bits[_holding_any(self._patterns.off_topic, texts, np.flatnonzero(tagged))] = 0
+            rows = _holding(clauses, texts)
+            bits[rows, position // 8] |= 1 << position % 8
+            tagged[rows] = True
+        bits[_holding(self._patterns.off_topic, texts, np.flatnonzero(tagged))] = 0
         return bits
 
-    def _statements(self, texts: pa.Array, naming: Rows) -> NDArray[np.uint8]:
-        kinds = np.zeros(len(texts), np.uint8)
-        if not len(naming):
-            return kinds
+    def _statements(self, naming: pa.Array) -> NDArray[np.uint8]:
         # With the name as one mark, no statement's pattern has to spell out every way to write it.
-        marked = pc.replace_substring_regex(texts.take(naming), self._patterns.mention, MENTION_MARK)
-        marked = pc.ascii_trim(marked, " ")
-        candidates = self._statement_index.candidates(marked)
-        stated = np.zeros(len(naming), np.uint8)
+        marked = pc.replace_substring_regex(naming, self._patterns.mention, f" {MENTION_MARK} ")
+        texts = NumberedTexts(pc.ascii_trim(marked, " "), self._lexicon)
+        kinds = np.zeros(len(naming), np.uint8)
         for kind, clauses in enumerate(self._patterns.statements.values(), start=1):
-            for clause in clauses:
-                rows = candidates[clause]
-                stated[_holding(clause, marked, rows[stated[rows] == 0])] = kind
-        stated[_holding_any(self._patterns.not_statement, marked, np.flatnonzero(stated))] = 0
-        kinds[naming] = stated
+            kinds[_holding(clauses, texts, np.flatnonzero(kinds == 0))] = kind
+        kinds[_holding(self._patterns.not_statement, texts, np.flatnonzero(kinds))] = 0
         return kinds
 
 
-class _KeywordIndex:
-    """Finds, for each clause, the texts that have one of its keywords."""
-
-    def __init__(self, clauses: Clauses) -> None:
-        words = sorted({word for clause in clauses for word in clause.keywords or ()})
-        position = {word: number for number, word in enumerate(words)}
-        self._words = pa.array(words, pa.string())
-        self._wanted = {clause: np.zeros(len(words), np.bool_) for clause in clauses}
-        for clause, wanted in self._wanted.items():
-            wanted[[position[word] for word in clause.keywords or ()]] = True
-
-    def candidates(self, texts: pa.Array) -> dict[Clause, Rows]:
-        split = pc.ascii_split_whitespace(texts)
-        positions = pc.index_in(pc.list_flatten(split), self._words)
-        known = positions.is_valid()
-        rows = np.asarray(pc.list_parent_indices(split).filter(known))
-        words = np.asarray(positions.filter(known), np.intp)
-        return {
-            clause: _distinct(rows[wanted[words]]) if clause.keywords else np.arange(len(texts))
-            for clause, wanted in self._wanted.items()
-        }
-
-
-def _distinct(ascending: Rows) -> Rows:
-    return ascending[np.diff(ascending, prepend=-1) > 0]
-
-
-def _holding_any(clauses: Clauses, texts: pa.Array, rows: Rows) -> Rows:
-    return np.concatenate([_NO_ROWS, *(_holding(clause, texts, rows) for clause in clauses)])
-
-
-def _holding(clause: Clause, texts: pa.Array, rows: Rows) -> Rows:
-    rows = rows[_search(clause.include, texts, rows)]
-    return rows[~_search(clause.exclude, texts, rows)] if clause.exclude else rows
-
-
-def _search(regex: str, texts: pa.Array, rows: Rows) -> NDArray[np.bool_]:
-    # Arrow compiles the expression at every call, even for no rows.
-    if not len(rows):
-        return np.zeros(0, np.bool_)
-    return np.asarray(pc.match_substring_regex(texts.take(rows), regex))
+def _holding(clauses: Clauses, texts: NumberedTexts, among: Rows | None = None) -> Rows:
+    """The texts for which any clause holds, some of them more than once."""
+    found = [np.empty(0, np.intp)]
+    for clause in clauses:
+        rows = texts.candidates(clause.include) if among is None else among
+        rows = rows[texts.search(clause.include, rows)]
+        found.append(rows[~texts.search(clause.exclude, rows)] if clause.exclude else rows)
+    return np.concatenate(found)

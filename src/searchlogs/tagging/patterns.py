@@ -1,34 +1,32 @@
-"""Compile an ontology to regular expressions over normalised text, which RE2 and Java read alike."""
+"""Compile an ontology to patterns over normalised text."""
 
-import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
-from typing import NamedTuple
+from functools import cache
 
 from searchlogs.errors import UsageError
+from searchlogs.tagging.grammar import AnyWord, AnyWords, Either, End, InOrder, OneOf, Pattern, Start, UpTo
 from searchlogs.tagging.ontology import Ontology, Vocabulary
 from searchlogs.tagging.phrases import Slot, parse, words_of
-from searchlogs.tagging.spelling import any_word, plurals, slips
+from searchlogs.tagging.spelling import plurals, slips
 from searchlogs.tagging.terms import Guarded, Near
 
 # Stands for the disease's name in statements. Normalised text never holds an underscore.
-MENTION_MARK = " _ "
+MENTION_MARK = "_"
 
-_WORD_START, _WORD_END = "(?:^| )", "(?: |$)"
+_MOST_STEPS = 200_000
 # RE2 refuses a program that outgrows its 8 MB.
-_LONGEST_PATTERN = 250_000
+_LONGEST_MENTION = 100_000
 _LINKS_IN_A_MENTION = 5
+_BUILT_IN = {"start": Start(), "end": End(), "word": AnyWord(), "disease": OneOf(frozenset({MENTION_MARK}))}
 
 
 @dataclass(frozen=True)
 class Clause:
     """Holds for a text in which `include` is found and `exclude`, if there is one, is not."""
 
-    include: str
-    exclude: str | None
-    # Every text that holds has one of these words. None if there are no such words.
-    keywords: frozenset[str] | None
+    include: Pattern
+    exclude: Pattern | None
 
 
 Clauses = tuple[Clause, ...]
@@ -39,8 +37,9 @@ class Patterns:
     """Each tuple of clauses holds when any one of its clauses does.
 
     A concept counts unless `off_topic` holds. Statements are looked for only where `disease` holds, in the
-    text with each `mention` replaced by MENTION_MARK and the ends trimmed. There the first that holds
-    counts, unless `not_statement` holds. `treatment` includes `specific_treatment`.
+    text with each match of the regular expression `mention` replaced by MENTION_MARK between spaces, and
+    the ends trimmed. There the first that holds counts, unless `not_statement` holds. `treatment` includes
+    `specific_treatment`.
     """
 
     concepts: dict[str, Clauses]
@@ -58,26 +57,10 @@ class Patterns:
         concepts = (clause for clauses in self.concepts.values() for clause in clauses)
         return (*concepts, *self.disease, *self.treatment)
 
-    @cached_property
-    def prefilter(self) -> str:
-        """Found in every text that gets any tag, and in few others."""
-        keywords = _union(clause.keywords for clause in self.leading)
-        return _WORD_START + any_word(keywords) + _WORD_END if keywords else "^"
-
-
-class _Piece(NamedTuple):
-    """Matches whole words, each with the space after it."""
-
-    regex: str
-    keywords: frozenset[str] | None = None
-
-
-_BUILT_IN = {
-    "start": _Piece("^"),
-    "end": _Piece("$"),
-    "word": _Piece(f"[^ ]+{_WORD_END}"),
-    "disease": _Piece(MENTION_MARK.strip() + _WORD_END),
-}
+    @property
+    def clauses(self) -> Clauses:
+        statements = (clause for clauses in self.statements.values() for clause in clauses)
+        return (*self.leading, *self.off_topic, *statements, *self.not_statement)
 
 
 def compile_patterns(ontology: Ontology) -> Patterns:
@@ -87,15 +70,18 @@ def compile_patterns(ontology: Ontology) -> Patterns:
     names = [
         _as_one_run(term, language.disease_links) for rule in ontology.disease for term in _matched(rule)
     ]
+    mention = own.any_of(names).search_regex()
+    if len(mention) > _LONGEST_MENTION:
+        raise UsageError(f"Ontology {ontology.name}: 'disease' has too many names. Keep the common ones.")
     off_topic = shared.clauses(language.off_topic)
     exempt = (*ontology.on_topic, *_phrases_caught_by(off_topic, ontology))
-    on_topic = own.search(exempt) if exempt else None
+    on_topic = own.any_of(exempt) if exempt else None
     specific = own.clauses(ontology.treatments.specific)
     return Patterns(
         concepts={c.id: own.clauses(c.rules) for c in ontology.symptoms + ontology.risk_factors},
         off_topic=tuple(_excluding(clause, on_topic) for clause in off_topic),
         disease=own.clauses(ontology.disease),
-        mention=own.search(names),
+        mention=mention,
         statements={statement.id: shared.clauses(statement.rules) for statement in language.statements},
         not_statement=shared.clauses(language.not_statements) + own.clauses(ontology.not_statements),
         specific_treatment=specific,
@@ -119,10 +105,7 @@ class _Compiler:
         guarded = [self._clause(rule.match, rule.unless) for rule in rules if isinstance(rule, Guarded)]
         return (self._clause(plain, ()), *guarded) if plain else tuple(guarded)
 
-    def search(self, terms: Sequence[str | Near]) -> str:
-        return _WORD_START + self.any_of(terms).regex
-
-    def any_of(self, terms: Sequence[str | Near]) -> _Piece:
+    def any_of(self, terms: Sequence[str | Near]) -> Pattern:
         lone_words: list[tuple[str, ...]] = []
         pieces = []
         for term in terms:
@@ -131,38 +114,34 @@ class _Compiler:
             elif len(slots := parse(term)) == 1 and slots[0].choices:
                 lone_words += slots[0].choices
             else:
-                pieces.append(_in_order([self._slot(slot) for slot in slots]))
+                pieces.append(InOrder([self._slot(slot) for slot in slots]))
         return _either([*pieces, self._choice(lone_words)] if lone_words else pieces)
 
     def _clause(self, match: Sequence[str | Near], unless: Sequence[str | Near]) -> Clause:
-        piece = self.any_of(match)
-        return Clause(_WORD_START + piece.regex, self.search(unless) if unless else None, piece.keywords)
+        return Clause(self.any_of(match), self.any_of(unless) if unless else None)
 
-    def _near(self, near: Near) -> _Piece:
+    def _near(self, near: Near) -> Pattern:
         one, other = (self.any_of(side) for side in near.near)
-        if near.within == "anywhere":
-            gap = _Piece("(?:.* )?")
-        else:
-            gap = _up_to(near.within, self.any_of(near.between))
-        return _either([_in_order([one, gap, other]), _in_order([other, gap, one])])
+        gap = AnyWords() if near.within == "anywhere" else UpTo(near.within, self.any_of(near.between))
+        return _either([InOrder([one, gap, other]), InOrder([other, gap, one])])
 
-    def _compile_slot(self, slot: Slot) -> _Piece:
+    def _compile_slot(self, slot: Slot) -> Pattern:
         piece = self._group(slot.group) if slot.group else self._choice(slot.choices)
-        return _up_to(slot.at_most, piece) if slot.at_most else piece
+        return UpTo(slot.at_most, piece) if slot.at_most else piece
 
-    def _compile_group(self, name: str) -> _Piece:
+    def _compile_group(self, name: str) -> Pattern:
         if name in _BUILT_IN:
             return _BUILT_IN[name]
         words = self._vocabularies[0].words
         return self._outer._group(name) if self._outer and name not in words else self.any_of(words[name])
 
-    def _choice(self, runs: Sequence[tuple[str, ...]]) -> _Piece:
-        pieces = [_in_order([self._one_of([word]) for word in run]) for run in runs if len(run) > 1]
+    def _choice(self, runs: Sequence[tuple[str, ...]]) -> Pattern:
+        pieces = [InOrder([self._one_of([word]) for word in run]) for run in runs if len(run) > 1]
         lone_words = [run[0] for run in runs if len(run) == 1]
         return _either([*pieces, self._one_of(lone_words)] if lone_words else pieces)
 
-    def _one_of(self, words: Iterable[str]) -> _Piece:
-        return _word_set(frozenset().union(*map(self._spellings, words)))
+    def _one_of(self, words: Iterable[str]) -> Pattern:
+        return OneOf(frozenset().union(*map(self._spellings, words)))
 
     def _list_spellings(self, word: str) -> frozenset[str]:
         forms = {word}.union(*(vocabulary.forms.get(word, ()) for vocabulary in self._vocabularies))
@@ -170,47 +149,14 @@ class _Compiler:
         return frozenset(forms.union(*map(slips, forms & self._misspelt)))
 
 
-@cache
-def _word_set(words: frozenset[str]) -> _Piece:
-    return _Piece(any_word(words) + _WORD_END, words)
-
-
-def _either(pieces: Sequence[_Piece]) -> _Piece:
-    if len(pieces) == 1:
-        return pieces[0]
-    regex = f"(?:{'|'.join(piece.regex for piece in pieces)})"
-    return _Piece(_within_limit(regex), _union(piece.keywords for piece in pieces))
-
-
-def _in_order(pieces: Sequence[_Piece]) -> _Piece:
-    # Any piece's keywords would do, so take the rarest.
-    options = [piece.keywords for piece in pieces if piece.keywords]
-    keywords = min(options, key=_commonness, default=None)
-    return _Piece(_within_limit("".join(piece.regex for piece in pieces)), keywords)
-
-
-@cache
-def _commonness(words: frozenset[str]) -> float:
-    """A guess from length alone: the common words of a language are its short ones."""
-    return math.fsum(3.0 ** -len(word) for word in words)
-
-
-def _up_to(times: int, piece: _Piece) -> _Piece:
-    return _Piece(f"(?:{piece.regex}){{0,{times}}}" if times else "")
-
-
-def _union(sets: Iterable[frozenset[str] | None]) -> frozenset[str] | None:
-    listed = list(sets)
-    return None if None in listed else frozenset().union(*filter(None, listed))
-
-
-def _within_limit(regex: str) -> str:
-    if len(regex) > _LONGEST_PATTERN:
+def _either(pieces: Sequence[Pattern]) -> Pattern:
+    pattern = pieces[0] if len(pieces) == 1 else Either(pieces)
+    if pattern.steps > _MOST_STEPS:
         raise UsageError(
-            f"The ontology has a rule of over {_LONGEST_PATTERN:,} characters once its word groups are "
-            "written out. Split it into several `match` rules, or nest fewer groups."
+            f"The ontology has a rule of over {_MOST_STEPS:,} steps once its word groups are written out. "
+            "Split it into several `match` rules, or nest fewer groups."
         )
-    return regex
+    return pattern
 
 
 def _matched(rule: str | Near | Guarded) -> Sequence[str | Near]:
@@ -219,7 +165,7 @@ def _matched(rule: str | Near | Guarded) -> Sequence[str | Near]:
 
 def _phrases_caught_by(off_topic: Clauses, ontology: Ontology) -> list[str]:
     """Whoever lists "parrot fever" as a symptom means it, though a parrot is off topic."""
-    keywords = frozenset().union(*(clause.keywords or () for clause in off_topic))
+    keywords = frozenset().union(*(clause.include.keywords or () for clause in off_topic))
     rules = (rule for concept in ontology.symptoms + ontology.risk_factors for rule in concept.rules)
     plain = (term for rule in rules for term in _matched(rule) if isinstance(term, str) and "<" not in term)
     return [phrase for phrase in plain if not keywords.isdisjoint(words_of(phrase))]
@@ -231,5 +177,6 @@ def _as_one_run(term: str | Near, links: tuple[str, ...]) -> str | Near:
     return term
 
 
-def _excluding(clause: Clause, also: str | None) -> Clause:
-    return Clause(clause.include, "|".join(filter(None, [clause.exclude, also])) or None, clause.keywords)
+def _excluding(clause: Clause, also: Pattern | None) -> Clause:
+    exclusions = [pattern for pattern in (clause.exclude, also) if pattern]
+    return Clause(clause.include, _either(exclusions) if exclusions else None)
