@@ -47,7 +47,8 @@ def main() -> None:
     rows = [
         (name, *(getattr(each, figure) for figure in FIGURES)) for name in by_file for each in by_file[name]
     ]
-    print(pd.DataFrame(rows, columns=["method", *FIGURES]).groupby("method", sort=False).mean().round(4))
+    table = pd.DataFrame(rows, columns=["method", *FIGURES]).groupby("method", sort=False).mean()
+    print(table.round(4).to_string())
     paired = by_file if len(results) > 1 else results[0]
     for first, second in (TREES, *((peer, Method.STACK) for peer in PEERS)):
         if first in paired and second in paired:

@@ -114,6 +114,12 @@ def test_a_model_that_learnt_nothing_says_so():
     assert "misses 1 of the 2 classes" in run("train few.csv --out model --method tree")
 
 
+@pytest.mark.parametrize("twin", ["Skin", "skin.", "ｓｋｉｎ"])
+def test_labels_that_may_be_one_class_are_pointed_out(twin):
+    write("few.csv", [("text", "label"), ("rash", "skin"), ("wart", twin)])
+    assert "labels differ only in" in run("train few.csv --out model --method svm")
+
+
 def test_two_methods_are_compared():
     output = run("evaluate notes.csv --method tree --method chi2-tree --folds 4 --overlap --out folds.csv")
     for part in ("coverage", "nodes", "McNemar", "more accurate", "is smaller", "the column's does not"):

@@ -77,6 +77,11 @@ def test_the_default_finds_a_class_with_very_few_rows(rare, notes):
     assert model.predict(["broken femur fracture", ASKED[0]])[0] == ["bone", "other"]
 
 
+def test_an_accent_stored_in_two_ways_makes_one_class():
+    model = TextModel.train(["eye", "ear", "lip"], ["le\u0301ger", "l\u00e9ger", "grave"], "svm")
+    assert model.classes == ("grave", "le\u0301ger")
+
+
 def test_integer_labels_with_gaps_keep_their_spelling():
     assert TextModel.train(["eye", "ear", "lip"], [1.0, float("nan"), 2.0], "svm").classes == ("1", "2")
 

@@ -1,5 +1,6 @@
 """Labelled texts, checked and ready to learn from."""
 
+import unicodedata
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -31,6 +32,16 @@ def _label_strings(labels: Any) -> pa.Array:
         raise DataError("Each label must be one value, and all must be text or all numbers.") from None
 
 
+def _one_spelling_each(labels: pa.Array) -> pa.Array:
+    """An accent may be stored with its letter or apart from it. Such twins take the first one's spelling."""
+    encoded = labels.dictionary_encode()
+    first: dict[str, str] = {}
+    spelt = [
+        first.setdefault(unicodedata.normalize("NFC", each), each) for each in encoded.dictionary.to_pylist()
+    ]
+    return pa.array(spelt, labels.type).take(encoded.indices)
+
+
 @dataclass(frozen=True)
 class Examples:
     """The rows with both a text and a label. `codes` index `classes`, and `rows` the input."""
@@ -49,7 +60,7 @@ class Examples:
             raise DataError(f"There are {len(texts):,} texts but {len(labels):,} labels.")
         labelled = has_text(labels)
         rows = np.flatnonzero(labelled & has_text(texts))
-        labels = labels.take(rows)
+        labels = _one_spelling_each(labels.take(rows))
         classes = pc.unique(labels).sort()
         _check_classes(len(classes), len(rows))
         return cls(

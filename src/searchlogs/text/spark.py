@@ -26,6 +26,6 @@ def predict_frame(frame: DataFrame, model: TextModel, text_column: str = "text")
         for texts in batches:
             yield pa.StructArray.from_arrays(loaded.predict_columns(texts), PREDICTION_COLUMNS)
 
-    udf = F.arrow_udf(classify, "predicted string, confidence double")  # type: ignore[call-overload]
+    udf = F.arrow_udf(classify, "predicted string, confidence double")  # type: ignore[attr-defined]
     answer = udf(F.col("`" + text_column.replace("`", "``") + "`"))
     return frame.withColumns({name: answer[name] for name in PREDICTION_COLUMNS})

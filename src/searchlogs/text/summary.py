@@ -1,5 +1,6 @@
 """What the commands print. It holds counts and figures, never a text or a label."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
@@ -27,10 +28,10 @@ def examples_summary(examples: Examples) -> str:
 
 
 def label_cautions(examples: Examples) -> list[str]:
-    folded = {label.casefold() for label in examples.classes}
+    folded = {unicodedata.normalize("NFKC", label).casefold().rstrip(". ") for label in examples.classes}
     cautions = []
     if len(folded) < len(examples.classes):
-        cautions.append("Some labels differ only in letter case. They count as different classes.")
+        cautions.append("Some labels differ only in case, width or a final period. Each is its own class.")
     if folded & _OFTEN_MISSING:
         cautions.append("A label such as NA or null counts as a class. If it means no label, leave it blank.")
     if small := np.count_nonzero(np.bincount(examples.codes) < _FEW_ROWS):
