@@ -163,3 +163,12 @@ def test_a_line_past_the_limit_is_refused(read, monkeypatch):
 def test_a_file_without_rows_gives_none(read, content):
     log = read(content)
     assert (log.events, log.rejected, log.skipped) == ([], [], 0)
+
+
+def test_an_unquoted_comma_does_not_turn_half_a_query_into_a_click(read):
+    log = read(f"{CLEAN}u,{AT},back pain, causes,\nu,{AT},fine,,\n")
+    assert (log.queries, log.reasons) == (["back pain", "café", "fine"], ["too_many_fields"])
+
+
+def test_quoted_tab_separated_rows_under_a_bare_header(read):
+    assert read(f'user_id\ttimestamp\tquery\n"u"\t"{AT}"\t"pain"\n').queries == ["pain"]

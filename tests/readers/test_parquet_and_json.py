@@ -154,3 +154,8 @@ def test_json_that_is_not_records_says_so(read):
         read(json.dumps({"user_id": "u", "query": "q"}, indent=2))
     with pytest.raises(DataError, match="cut short"):
         read("[" + lines({}))
+
+
+def test_parquet_text_that_is_not_utf_8_is_refused(read):
+    with pytest.raises(DataError, match=r"query column .* not UTF-8"):
+        read(parquet(query=pa.array([b"caf\xe9"]).view(pa.string())))

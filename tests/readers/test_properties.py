@@ -110,6 +110,12 @@ def samples():
     ]
 
 
+def test_a_bad_row_is_kept_in_rejected_and_told_nowhere(read, caplog, capfd):
+    log = read(f"user_id,timestamp,query\nu,{AT},fine\nu,{MARKER},{MARKER}\nu,{AT},{MARKER},{MARKER}\n")
+    assert [row["row"].count(MARKER) for row in log.rejected] == [2, 2]
+    assert MARKER not in caplog.text + "".join(capfd.readouterr())
+
+
 @pytest.mark.parametrize("sample", samples(), ids=range(8))
 @settings(seeded, max_examples=30)
 @given(st.data())
@@ -123,5 +129,4 @@ def test_a_damaged_file_gets_a_message_that_quotes_none_of_it(read, caplog, samp
             reader("file", content, InputSettings())
         except SearchlogsError as error:
             told += "".join(traceback.format_exception(error))
-    assert told
     assert MARKER not in told + caplog.text

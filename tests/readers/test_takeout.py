@@ -7,7 +7,7 @@ import pytest
 
 from searchlogs.errors import DataError
 from searchlogs.readers.logs import read_log
-from searchlogs.readers.sources import LogFile, plan_reads
+from searchlogs.readers.sources import LogFile, find_local, plan_reads
 from searchlogs.settings.input import InputSettings
 
 SEARCH = "Takeout/My Activity/Search/MyActivity.json"
@@ -270,3 +270,22 @@ def test_remote_exports_are_planned_by_name():
     (task,) = plan_reads([LogFile("s3a://b/p3.zip", 1, 0)], settings)
     with pytest.raises(DataError, match="holds no Google searches"):
         list(read_log(task, settings, zipped({PHOTO: ""})))
+
+
+def test_what_lies_beside_an_unpacked_export_is_still_read(load, write, tmp_path, caplog):
+    write("p1/My Activity/Search/MyActivity.json", searches("a"))
+    write("p1/Takeout 2/Google Photos/a.jpg", b"\xff\xd8")
+    write("p1/p2.zip", zipped({SEARCH: searches("b")}))
+    write("p1/log.csv", "user_id,timestamp,query\np3,2014-03-04,c\n")
+    assert who_asked(load(tmp_path)) == [("p1", "a"), ("p2", "b"), ("p3", "c")]
+    assert "are not read: 1" in caplog.text
+
+
+def test_files_of_earlier_loads_tell_whose_a_new_file_is(write, tmp_path):
+    write(f"north/p1/{SEARCH}", searches("a"))
+    earlier = find_local(str(tmp_path))
+    photo = find_local(str(write(f"north/p1/{PHOTO}", "x")))
+    assert plan_reads(photo, InputSettings(), earlier) == []
+    namesake = find_local(str(write(f"south/p1/{SEARCH}", searches("b"))))
+    with pytest.raises(DataError, match="one person's or two"):
+        plan_reads(namesake, InputSettings(), earlier)

@@ -46,7 +46,7 @@ def _rows(records: Records, first_line: int, layout: Layout) -> Rows:
     faults = {
         Reason.UNCLOSED_QUOTE: records.unclosed,
         Reason.TOO_FEW_FIELDS: _is_too_short(fields, layout),
-        Reason.TOO_MANY_FIELDS: fields.has_text_beyond(layout.most_fields),
+        Reason.TOO_MANY_FIELDS: _is_too_wide(fields, layout),
     }
     numbers = records.lines + first_line
     broken: list[BrokenRow] = []
@@ -67,6 +67,15 @@ def _is_blank_or_header(texts: pa.Array, layout: Layout) -> NDArray[np.bool_]:
     header = "".join(rf"\x{{{ord(character):x}}}" for character in layout.header_line)
     blank = rf'(?:[\s\x{ord(layout.separator):02x}]|"")*'
     return to_numpy(pc.match_substring_regex(texts, rf"^\x{{feff}}?(?:{blank}|{header})\n$"))
+
+
+def _is_too_wide(fields: Fields, layout: Layout) -> NDArray[np.bool_]:
+    """A comma in an unquoted query moves the query's end into the next column, and may leave only blanks over."""
+    is_shifted = (fields.counts > layout.usual_fields) & ("query" in layout.columns)
+    if is_shifted.any():
+        following = fields.column(layout.columns["query"] + 1, is_shifted)
+        is_shifted[is_shifted.copy()] = ~to_numpy(pc.match_substring_regex(following, r"^\s*(http|\d{4}|$)"))
+    return is_shifted | fields.has_text_beyond(layout.most_fields)
 
 
 def _is_too_short(fields: Fields, layout: Layout) -> NDArray[np.bool_]:

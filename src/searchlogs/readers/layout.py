@@ -21,6 +21,7 @@ class Layout:
     header_line: str
     fewest_fields: int
     most_fields: int
+    usual_fields: int
     # Raw tab-separated logs do not quote, so "back pain" there is what the user typed.
     quotes_are_text: bool
     spaces_follow_separators: bool
@@ -49,6 +50,9 @@ def find_layout(head: str, source: str, settings: InputSettings, wanted: Wanted)
     at, line, separator = max(((at, line, each) for at, line in filled for each in separators), key=likeness)
     names = _fields(line, separator)
     columns = wanted.locate(names, source)
+    below = [row.split(separator) for number, row in filled if number > at] or [[]]
+    ids = [row[columns["user_id"]] for row in below if 0 <= columns.get("user_id", -1) < len(row)]
+    has_quoted_ids = bool(ids) and ids[0].startswith('"')
     return Layout(
         separator=separator if len(names) > 1 else _NO_SEPARATOR,
         columns=columns,
@@ -58,7 +62,8 @@ def find_layout(head: str, source: str, settings: InputSettings, wanted: Wanted)
         most_fields=max(
             (at + 1 for at, name in enumerate(names) if name or at in columns.values()), default=1
         ),
-        quotes_are_text=separator == "\t" and len(names) > 1 and '"' not in line,
+        usual_fields=max(len(names), min(map(len, below))),
+        quotes_are_text=separator == "\t" and len(names) > 1 and '"' not in line and not has_quoted_ids,
         spaces_follow_separators=0 < line.count(separator) == line.count(separator + " "),
     )
 
@@ -88,6 +93,7 @@ def _by_position(
         fewest_fields=needed,
         # A stray comma in a query shifts the fields after it. Tabs cannot be typed into a search box.
         most_fields=1 << 30 if separator == "\t" else width,
+        usual_fields=1 << 30 if separator == "\t" else width,
         quotes_are_text=separator == "\t" and not all(line.count('"') >= 4 for _, line in filled),
         spaces_follow_separators=False,
     )

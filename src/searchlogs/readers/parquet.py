@@ -26,7 +26,7 @@ def _opened(file: File) -> Iterator[pq.ParquetFile]:
             yield pq.ParquetFile(
                 stream, coerce_int96_timestamp_unit="us", buffer_size=1 << 20, pre_buffer=False
             )
-        except (pa.ArrowException, OSError):
+        except (pa.ArrowException, OSError, UnicodeError):
             raise DataError(
                 f"{file.name} is not a whole Parquet file. Copy or export it again, or correct input.format."
             ) from None

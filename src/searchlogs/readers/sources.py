@@ -3,7 +3,7 @@
 import glob
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from searchlogs.errors import UsageError
@@ -61,10 +61,18 @@ def _is_bookkeeping(name: str) -> bool:
     return _BOOKKEEPING.fullmatch(name) is not None
 
 
-def plan_reads(files: list[LogFile], settings: InputSettings) -> list[ReadTask]:
-    """Local files are checked here, so that a wrong setting fails before any work starts."""
-    exports, tables = plan_exports(list({file.uri: file for file in files}.values()), settings)
-    return exports + [task for file in tables for task in _table_tasks(file, settings)]
+def plan_reads(
+    files: list[LogFile], settings: InputSettings, loaded: Iterable[LogFile] = ()
+) -> list[ReadTask]:
+    """Local files are checked here, so that a wrong setting fails before any work starts.
+
+    `loaded` files are not read again, but they tell whose Takeout export a new file belongs to.
+    """
+    new = {file.uri for file in files}
+    exports, tables = plan_exports(
+        list({file.uri: file for file in (*loaded, *files)}.values()), new, settings
+    )
+    return exports + [task for file in tables if file.uri in new for task in _table_tasks(file, settings)]
 
 
 def _table_tasks(log: LogFile, settings: InputSettings) -> Iterator[ReadTask]:

@@ -39,7 +39,9 @@ def has_default_name(file: PurePosixPath) -> bool:
 
 
 def is_unpacked_part(folder: PurePosixPath) -> bool:
-    return folder.name == "Takeout" and _DATED_PART.fullmatch(folder.parent.name) is not None
+    if folder.name == "Takeout":
+        return _DATED_PART.fullmatch(folder.parent.name) is not None
+    return re.fullmatch(r"Takeout \d\d?", folder.name) is not None  # as macOS unpacks a later part
 
 
 def with_json_twin(files: Iterable[PurePosixPath]) -> set[PurePosixPath]:

@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import PurePosixPath
 
 from searchlogs.errors import DataError
@@ -13,38 +13,51 @@ from searchlogs.readers.takeout.reading import holds_searches, no_searches
 from searchlogs.readers.tasks import LogFile, ReadTask, is_remote
 from searchlogs.settings.input import InputSettings
 
+_LOG = logging.getLogger(__name__)
 _BYTES_PER_RECORD = 100
 _MOST_RECORDS = 500_000  # a large archive is mostly photos and mail
 _ADVICE = "List each export's path and participant in a CSV file, and set input.participants to it."
 
 
-def plan_exports(files: Sequence[LogFile], settings: InputSettings) -> tuple[list[ReadTask], list[LogFile]]:
-    """The tasks for exports, and the files that belong to none."""
+def plan_exports(
+    files: Sequence[LogFile], new: set[str], settings: InputSettings
+) -> tuple[list[ReadTask], list[LogFile]]:
+    """The tasks for the `new` files of exports, and the files that belong to none."""
     if settings.participants:
         manifest = canonical(settings.participants)
         files = [file for file in files if canonical(file.uri) != manifest]
     paths = {file: PurePosixPath(file.uri) for file in files}
     activities = {path: file for file, path in paths.items() if _is_activity(file, settings)}
-    folders = {folder for folder in map(names.export_folder, activities) if folder}
-    folders |= {
-        folder for path in paths.values() for folder in path.parents if names.is_unpacked_part(folder)
-    }
-    # An export's table of contents marks it, even if it has no activity.
-    folders |= {path.parent for path in paths.values() if path.match("Takeout/*.html")}
-    outside = [
-        file for file, path in paths.items() if path not in activities and folders.isdisjoint(path.parents)
-    ]
+    folders = _export_folders(paths.values(), activities)
+    others = [file for file, path in paths.items() if path not in activities]
+    outside = [file for file in others if not _is_within(paths[file], folders)]
     archives = [file for file in outside if _is_archive(file)]
     twins = names.with_json_twin(activities)
     exports = archives + [file for path, file in activities.items() if path not in twins]
-    owners = {names.owner_of(paths[file]).name for file in exports}
-    for folder in sorted(folders):
-        if names.owner_of(folder).name not in owners and not any(
-            folder in path.parents for path in activities
-        ):
+    owners = {_owner(file).name for file in exports}
+    for folder in sorted(folders - {folder for path in activities for folder in path.parents}):
+        if names.owner_of(folder).name not in owners:
             raise no_searches(str(folder))
+    if passed_over := len(others) - len(outside):
+        _LOG.warning("Files in Takeout folders that hold no activity, and are not read: %d.", passed_over)
     taken = set(archives)
-    return list(_tasks(exports, settings)), [file for file in outside if file not in taken]
+    return list(_tasks(exports, new, settings)), [file for file in outside if file not in taken]
+
+
+def _export_folders(
+    paths: Collection[PurePosixPath], activities: Iterable[PurePosixPath]
+) -> set[PurePosixPath]:
+    """A part without activity is known by its name, or by its table of contents."""
+    return {
+        *filter(None, map(names.export_folder, activities)),
+        *filter(names.is_unpacked_part, {folder for path in paths for folder in path.parents}),
+        *(path.parent for path in paths if path.match("Takeout/*.html")),
+    }
+
+
+def _is_within(path: PurePosixPath, folders: set[PurePosixPath]) -> bool:
+    """Google puts only a table of contents at an export's top, so any other file there is the user's."""
+    return not folders.isdisjoint(path.parents if path.suffix == ".html" else path.parents[1:])
 
 
 def _is_activity(file: LogFile, settings: InputSettings) -> bool:
@@ -65,7 +78,7 @@ def _is_archive(file: LogFile) -> bool:
     return is_archive(File(file.uri))
 
 
-def _tasks(exports: Sequence[LogFile], settings: InputSettings) -> Iterator[ReadTask]:
+def _tasks(exports: Sequence[LogFile], new: set[str], settings: InputSettings) -> Iterator[ReadTask]:
     manifest = Manifest.read(settings.participants, settings) if settings.participants and exports else None
     by_participant: defaultdict[str, list[LogFile]] = defaultdict(list)
     for file in exports:
@@ -77,6 +90,8 @@ def _tasks(exports: Sequence[LogFile], settings: InputSettings) -> Iterator[Read
             )
         by_participant[participant].append(file)
     for participant, files in by_participant.items():
+        if new.isdisjoint(file.uri for file in files):
+            continue
         # Remote files can be read only by the tasks, so any of them may hold the searches.
         searched = [
             file
@@ -89,11 +104,11 @@ def _tasks(exports: Sequence[LogFile], settings: InputSettings) -> Iterator[Read
         if len(places) > 1 and not manifest:
             first, second, *_ = places.values()
             raise DataError(f"{first} and {second} may be one person's or two people's. {_ADVICE}")
-        for file in files:
+        for file in (file for file in files if file.uri in new):
             rows = min(file.size // _BYTES_PER_RECORD + 1, _MOST_RECORDS)
             yield ReadTask(file.uri, rows, participant=participant, may_lack_searches=len(files) > 1)
     if len(by_participant) > 1 and not manifest:
-        logging.getLogger(__name__).warning(
+        _LOG.warning(
             "The Takeout exports are read as %d participants, one for each archive's or folder's name. If "
             "someone gave more than one export, name the participants with input.participants.",
             len(by_participant),
