@@ -44,7 +44,7 @@ def measure(fpr: float, negatives: int, positives: int, shift: float, step: floa
         assert threshold is not None
         plain = proportion_interval(roc.count_above(cases, threshold), positives)
         results.append((low <= truth <= high, plain[0] <= truth <= plain[1], high - low))
-    return np.asarray(results, np.float64).mean(axis=0)
+    return np.asarray(np.mean(results, axis=0))
 
 
 def main(draws: int) -> None:

@@ -74,10 +74,28 @@ def test_degenerate_studies_give_valid_json(positives, negatives, score):
     assert results[0]["auroc"] == (0.5 if positives and negatives else None)
 
 
-def test_leak_checks_pass_noise_and_catch_a_leak():
+def cross_validated_on_noise(rng):
+    """Each fold is scored by the difference between the classes' mean features in the other folds."""
+    label, features = np.arange(400) < 60, rng.normal(size=(400, 30))
+    users, contrast = scored(label, np.zeros(400)), np.where(label, 1 / 60, -1 / 340)
+    for fold in range(10):
+        held_out = users.fold == fold
+        users.score[held_out] = features[held_out] @ (contrast[~held_out] @ features[~held_out])
+    return users
+
+
+def test_leak_checks_allow_for_the_spread_of_cross_validation():
     rng = np.random.default_rng(0)
-    assert sum(leak_check(binormal(rng, 20, 180, 0))["suspicious"] for _ in range(200)) <= 2
-    assert leak_check(binormal(rng, 1000, 10_000, 0.35))["suspicious"]
+    checks = [leak_check(cross_validated_on_noise(rng)) for _ in range(1000)]
+    independent_error = (401 / (12 * 60 * 340)) ** 0.5
+    assert np.std([check["auroc"] for check in checks]) / independent_error == pytest.approx(2**0.5, rel=0.1)
+    assert sum(check["suspicious"] for check in checks) <= 4
+    assert 0 < sum(check["inconclusive"] for check in checks) <= 25
+
+
+def test_leak_checks_catch_a_slight_leak():
+    check = leak_check(binormal(np.random.default_rng(0), 1000, 10_000, 0.3))
+    assert (check["suspicious"], check["inconclusive"]) == (True, False)
 
 
 def test_fprs_are_put_in_order_once_each():

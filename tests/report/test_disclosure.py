@@ -130,6 +130,11 @@ def test_no_small_count_inside_or_outside_a_subgroup_can_be_worked_out(inside, o
     assert not pinned
 
 
+def test_a_low_cost_is_bounded_and_so_is_the_ratio():
+    _, alerts = subgroup_view([3, 20, 20, 200], [9, 90, 90, 900], "negatives")
+    assert alerts.rows[0][3:] == ["~40", "<15", ">2.3"]
+
+
 def alike(count):
     return [
         other for other in range(count - 9, count + 10) if other >= 10 and rounded(other) == rounded(count)

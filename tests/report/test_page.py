@@ -90,7 +90,8 @@ def test_operating_points_are_those_of_the_metrics(study):
 
 def test_markup_in_names_stays_text(metrics, page):
     name = "</title></svg>\"'><script>alert(1)</script><img src=x onerror=alert(1)>{{ 7*7 }} $x^$ [/red]"
-    hostile = Page(named(metrics, name))
+    metrics = named(metrics, name)
+    hostile = Page(metrics)
     assert hostile.tags == page.tags | {"ul"}
     assert hostile.text.count(name) >= 8
     assert "[/red]" in printed(terminal.summary(metrics))
@@ -139,13 +140,21 @@ def test_simulated_logs_are_said_to_be_so_before_any_result(metrics, page):
 
 
 def test_no_signal_is_not_called_a_finding(make_metrics):
-    assert finding(make_metrics(200, 1000, shift=0)).headline == "The model does no better than chance."
+    text = Page(make_metrics(200, 1000, shift=0)).text
+    assert "The model does no better than chance." in text
+    assert "what the model uses may be noise" in text
 
 
 def test_a_failed_leak_check_overrules_the_finding(metrics):
     metrics["leak_checks"]["design_only"]["suspicious"] = True
     assert "a leak may be the reason" in finding(metrics).headline
     assert cautions(metrics)[0].startswith("A leak check failed")
+
+
+def test_an_inconclusive_check_of_the_design_is_a_caution(metrics):
+    metrics["leak_checks"]["design_only"]["inconclusive"] = True
+    assert cautions(metrics)[0].startswith("A leak check is inconclusive")
+    assert "Inconclusive" in report_tables(metrics)["leak_checks.csv"]
 
 
 def test_the_finding_claims_only_an_unbroken_run_of_leads_and_admits_a_poor_forward_test(metrics):

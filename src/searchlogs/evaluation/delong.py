@@ -11,7 +11,8 @@ from searchlogs.evaluation.roc import share_outranked
 from searchlogs.evaluation.scored import Json, Ranking
 from searchlogs.segments import Bools, Floats
 
-# Folds share training data, so an AUROC without signal strays further than its standard error says.
+# A fold's labels train the other folds' models, so each chance likeness between two users counts twice.
+CROSS_VALIDATION_SPREAD = math.sqrt(2)
 _CHANCE_STANDARD_ERRORS = 3
 _CHANCE_MARGIN = 0.05
 
@@ -51,9 +52,9 @@ class Placements:
         return [float(expit(logit(self.auroc) + side * reach)) for side in (-1, 1)]
 
 
-def is_above_chance(auroc: float, positives: int, negatives: int) -> bool:
+def is_above_chance(auroc: float, positives: int, negatives: int, spread: float = 1) -> bool:
     """Beyond noise, and by a margin that matters."""
-    chance_error = math.sqrt((positives + negatives + 1) / (12 * positives * negatives))
+    chance_error = spread * math.sqrt((positives + negatives + 1) / (12 * positives * negatives))
     return auroc - 0.5 > max(_CHANCE_MARGIN, _CHANCE_STANDARD_ERRORS * chance_error)
 
 

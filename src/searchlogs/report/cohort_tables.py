@@ -89,7 +89,8 @@ def _matching_by_lead(cohort: Sequence[Json]) -> Table:
             row.append(f"{kept / max(kept + removed, 1):.0%}")
             row += [formats.p_value(after[quantity]["p"]) for quantity in _QUANTITIES]
         else:
-            row.append(WITHHELD)
+            is_empty = not all(counts.statuses[status] for status in KEPT)
+            row.append("Nobody to compare" if is_empty else WITHHELD)
         rows.append(row)
     columns = [
         "Lead",

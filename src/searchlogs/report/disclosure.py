@@ -7,7 +7,7 @@ from a small count: the report comes out the same whichever of 1 to 9 it is.
 from collections.abc import Iterable, Mapping, Sequence
 
 from searchlogs.evaluation.scored import Json
-from searchlogs.report.formats import small_percent
+from searchlogs.report.formats import significant
 
 KEPT = ("positive", "negative")
 MIN_COUNT = 10
@@ -48,8 +48,10 @@ def rounded(count: int) -> str:
 
 
 def rounded_with_share(count: int, total: int) -> list[str]:
-    share = "" if count < MIN_COUNT else f"~{small_percent(nearest_ten(count) / nearest_ten(total))}"
-    return [rounded(count), share]
+    if count < MIN_COUNT:
+        return [rounded(count), ""]
+    percent = 100 * nearest_ten(count) / nearest_ten(total)
+    return [rounded(count), f"~{significant(percent, 1 if percent < 10 else 2)}%"]
 
 
 class CohortCounts:

@@ -15,6 +15,10 @@ _LEAKS = {
         "positives and negatives differ in how they were collected."
     ),
 }
+_INCONCLUSIVE = (
+    "A leak check is inconclusive. A model that sees only duration, volume and which demographics are "
+    "missing scores a little above chance, which may be noise or a difference in how users were collected."
+)
 _SIMULATED = (
     "These logs are simulated. The figures show that the software works, and say nothing about real people."
 )
@@ -31,6 +35,8 @@ def cautions(metrics: Json) -> list[str]:
     """What a reader must know before any figure."""
     simulated = [_SIMULATED] if metrics["simulated"] else []
     leaks = [f"A leak check failed. {_LEAKS[key]}" for key in _failed_leak_checks(metrics)]
+    if metrics.get("leak_checks", {}).get("design_only", {}).get("inconclusive"):
+        leaks.append(_INCONCLUSIVE)
     return [*simulated, *leaks, *metrics["warnings"]]
 
 

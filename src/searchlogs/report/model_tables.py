@@ -193,11 +193,15 @@ def _leak_checks(checks: Json) -> Iterator[Table]:
         if reason := obstacle(check):
             rows.append([label, reason])
             continue
-        verdict = "Suspicious" if check["suspicious"] else "No leak seen"
+        unclear = "Inconclusive" if check.get("inconclusive") else "No leak seen"
+        verdict = "Suspicious" if check["suspicious"] else unclear
         rows.append(
             [label, verdict, formats.decimal(check["auroc"]), formats.interval(check["auroc_interval"])]
         )
-    note = "Both should score about 0.5. Suspicious means above 0.55, and by over three standard errors."
+    note = (
+        "Both should score about 0.5. Without a leak, cross-validation strays further than these intervals "
+        "say: chance makes a check inconclusive in about 1 study in 50, and suspicious far more rarely."
+    )
     yield Table(
         "leak_checks", _TITLES["leak_checks"], ["Model", "Verdict", "AUROC", "95% interval"], rows, note, 2
     )

@@ -28,7 +28,8 @@ def plots(metrics: Json) -> dict[str, Markup]:
         mpl.rc("axes", edgecolor=_MUTED, labelcolor=_INK, grid=True, axisbelow=True)
         mpl.rc("axes.spines", top=False, right=False)
         mpl.rc("grid", color="#e6eaee", linewidth=0.7)
-        mpl.rc(("xtick", "ytick"), color=_MUTED, labelcolor=_INK)
+        mpl.rc("xtick", color=_MUTED, labelcolor=_INK)
+        mpl.rc("ytick", color=_MUTED, labelcolor=_INK)
         mpl.rc("legend", frameon=False, fontsize=9)
         return {name: _svg(name, draw) for name, draw in _drawings(metrics)}
 

@@ -9,6 +9,7 @@ from searchlogs.report.disclosure import (
     MIN_COUNT,
     WITHHELD,
     absence,
+    blurred,
     nearest_ten,
     obstacle,
     rounded,
@@ -78,6 +79,8 @@ def _alert_rows(subgroup: Json, overall: Json) -> Iterator[list[str]]:
         shareable_fprs(by_fpr(subgroup, key), by_fpr(overall, key), subgroup[side], overall[side])
         for side, key in _ALERTS.items()
     )
+    # With few negatives outside the subgroup, a bound on its cost could pin their number.
+    many_outside = overall["negatives"] - blurred(subgroup["negatives"]) >= 2 * MIN_CELL
     for point in subgroup["tpr_at_fpr"]:
         if point["fpr"] not in with_capture:
             continue
@@ -90,5 +93,8 @@ def _alert_rows(subgroup: Json, overall: Json) -> Iterator[list[str]]:
                 rounded(cost),
                 f"~{formats.significant(nearest_ten(capture) / nearest_ten(cost), 2)}",
             ]
+        elif cost < MIN_CELL and many_outside:
+            least_ratio = 10 * (nearest_ten(capture) - 5) // MIN_CELL / 10
+            yield [*cells, f"<{MIN_CELL}", f">{least_ratio:g}"]
         else:
             yield [*cells, WITHHELD, WITHHELD]
