@@ -310,14 +310,15 @@ symptoms:
         - <backed|bunged|blocked> up <bowel|colon|stomach|intestine|poop|stool>
         - <cannot> <have a|having a|take a|pass|passing|pass a|go|going|go for a|do a|with|move my|empty my|
           emptying|moving|open my|> <poop|poo|stool|bowel movement|bm|shit|number 2|number two|bowels|dump>
-        - <cant go|havent gone|havent been|not been> to the <toilet|bathroom|loo> <for|in>
+        - <cant go|havent gone|havent been|not been> to the <toilet|bathroom> <for|in>
         - bowels <are|> <not|wont|arent> <moving|move|working|empty>
         - <day|days|week> <without|since|no|of no|of not> <a|my last|last|i|> <poop|poo|bowel movement|bm>
         - <not|infrequent|irregular|no> <pooping|pooing|bowel movement>
         - <poop|poo|stool> <is|> <stuck|wont come out|not coming out>
         - <havent|hasnt|have not> <pooped|pooed>
-        - <havent|hasnt|have not|not|no|didnt> <had a|been able to|done a|having|> <poop|poo|bowel movement|bm>
+        - <havent|hasnt|have not|not|no|didnt> <had a|been able to|done a|having|> <poop|poo|bowel movement>
           <in|for|since>
+        - <no|not had a|havent had a> bm
         - <straining|strain> <to|when|during|with> <have a|pass|> <stool>
         - {near: [[stool, poop, poo, feces, bowel movement], [hard, pellet, pebble]], between: [<degree>, is, are,
             dry, like, small, rock]}

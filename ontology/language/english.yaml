@@ -176,7 +176,8 @@ words:
     iiia, iiib, ivb, stage1, stage2, stage3, stage4, 4th, 3rd, 2nd, one, two, three, four, fourth, third, early,
     late, end, last, advanced, locally, localized, metastatic, metastasized, terminal, inoperable, operable,
     incurable, unresectable, resectable, borderline, aggressive, rare, recurrent, malignant, cancerous, invasive,
-    primary, small, large, cell, non, squamous, ductal, neuroendocrine, acinar, islet, exocrine, extensive,
+    primary, <non|> <small|large|squamous> cell, small, large, cell, squamous, stage <0..4>, mild, moderate, severe,
+    chronic, acute, type <1..3>, <early|young|late|adult> onset, ductal, neuroendocrine, acinar, islet, exocrine, extensive,
     limited, form of, type of, kind of, case of, newly diagnosed, confirmed, very, bad, <word> cm, fucking, damn]
   named: [<disease>, <cancer|tumor|tumour|adenocarcinoma|carcinoma|malignancy|malignant mass|cancerous mass>
     <is|it is|its|> <in|on|of|at> <the head of|the tail of|the body of|> my <left|right|> <word>]
@@ -279,7 +280,7 @@ statements:
     - match:
         - <i_have> <maybe word> <word> <week|month|year> <left|> to live
         - <clinician> <some word> <and|says|said> <its|it is> <illness>
-        - <got|received|had> <the|some|my> <bad|> <news|call|diagnosis> <maybe when> <illness>
+        - <got|received|had> <the|some|my> <bad|> <call|diagnosis> <maybe when> <illness>
       unless: <hedge>
   my test showed:
     - match:

@@ -123,7 +123,10 @@ class Ontology(Vocabulary):
     @classmethod
     def _mistakes(cls, data: dict[str, Any]) -> Mistakes:
         language = data["language"] if "language" in data else _english()
-        inherited = {*BUILT_IN_GROUPS, *groups_defined(dict(language) if isinstance(language, Language | dict) else {})}
+        inherited = {
+            *BUILT_IN_GROUPS,
+            *groups_defined(dict(language) if isinstance(language, Language | dict) else {}),
+        }
         fields = ["disease", "symptoms", "risk_factors", "treatments", "on_topic", "not_statements"]
         yield from group_mistakes(data, fields, inherited - {"disease"})
         yield from concept_mistakes(data, ["symptoms", "risk_factors"], MAX_CONCEPTS)
