@@ -142,7 +142,7 @@ def alike(count):
 
 
 @seeded
-@given(st.integers(10, 130) | st.integers(990, 1020), st.floats(0, 1))
+@given(st.integers(10, 130) | st.integers(130, 1020), st.floats(0, 1))
 def test_a_tpr_fits_every_count_behind_the_rounding(positives, rate):
     def cell(people, found):
         return Precision({"positives": people}).tpr_cell(found / people)

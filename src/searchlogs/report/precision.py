@@ -7,7 +7,7 @@ from searchlogs.evaluation.scored import Json
 from searchlogs.report import formats
 from searchlogs.report.disclosure import MIN_COUNT, WITHHELD, nearest_ten
 
-_FINEST = 1000
+_TPR_STEPS = (1000, 500, 200, 100, 50, 20, MIN_COUNT)
 
 
 @dataclass(frozen=True)
@@ -39,8 +39,10 @@ class Precision:
 
     def tpr_cell(self, tpr: float | None) -> str:
         steps = self._tpr_steps()
-        if tpr is None or steps == _FINEST:
-            return formats.percent(tpr)
+        if tpr is None:
+            return formats.NOT_MEASURED
+        if steps > 100:
+            return formats.percent(self._tpr(tpr))
         return f"{'~' if steps < 100 else ''}{self._tpr(tpr):.0%}"
 
     def partial_curve(self) -> tuple[list[float], list[float]]:
@@ -61,7 +63,9 @@ class Precision:
 
     def _tpr_steps(self) -> int:
         fewest = self._fewest("positives")
-        return next(steps for steps in (_FINEST, 100, 50, 20, MIN_COUNT) if self.full or steps <= fewest)
+        return next(steps for steps in _TPR_STEPS if self.full or steps <= fewest)
 
     def _tpr(self, tpr: float) -> float:
+        if self.full:
+            return tpr
         return round(tpr * self._tpr_steps()) / self._tpr_steps()
