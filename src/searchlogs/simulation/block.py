@@ -27,7 +27,10 @@ class Block:
 def simulate_block(users: range, settings: SimulationSettings, book: Phrasebook) -> Block:
     rng = np.random.default_rng([settings.seed, users.start])
     numbers = np.arange(users.start, users.stop)
-    user_ids = pc.binary_join_element_wise("u", pc.utf8_lpad(pa.array(numbers).cast(pa.string()), 8, "0"), "")
+    # Other seeds are other people, so one simulation can validate another.
+    user_ids = pc.binary_join_element_wise(
+        f"s{settings.seed}u", pc.utf8_lpad(pa.array(numbers).cast(pa.string()), 8, "0"), ""
+    )
 
     sessions = draw_sessions(rng, len(users), settings)
     people = draw_people(rng, numbers, sessions, settings)

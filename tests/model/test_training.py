@@ -1,0 +1,108 @@
+import tracemalloc
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pytest
+from scipy import sparse
+from sklearn.metrics import roc_auc_score
+
+from searchlogs.cohort.members import Members
+from searchlogs.features.catalogue import Feature
+from searchlogs.features.matrix import model_inputs, to_lists
+from searchlogs.model.folds import assign_folds
+from searchlogs.model.held_out import FoldModels, held_out_scores
+from searchlogs.model.training import NO_FOLD, Roster, Trial, train
+from searchlogs.settings.study import ModelSettings
+
+
+class Cohort:
+    """Three folds over a feature matrix."""
+
+    def __init__(self, spark, matrix, label, **settings):
+        users, self.width = matrix.shape
+        self.matrix = sparse.csr_array(matrix, dtype=np.float32)
+        keys = np.arange(users)
+        table = pa.table(
+            {"user_id": pa.array(keys).cast(pa.string()), "user_key": keys, **to_lists(self.matrix)}
+        )
+        self.frame = spark.createDataFrame(table).coalesce(2)
+        self.roster = Roster(keys, keys % 3, 3)
+        self.trial = Trial(np.ones(users, bool), label, np.arange(self.width), (0, 1, 2))
+        self.catalogue = [Feature(f"f{column}", "SearchHistory", "") for column in range(self.width)]
+        self.settings = ModelSettings(**settings)
+
+    def trees(self, **changes):
+        trials = {"score": replace(self.trial, **changes)}
+        return train(self.frame, self.roster, trials, self.catalogue, self.settings, seed=0).trees["score"]
+
+    def scores(self):
+        models = {"score": FoldModels(self.trees(), self.trial.prior, self.trial.users)}
+        return held_out_scores(self.frame, self.roster, models, {}, self.width)["score"].to_numpy()
+
+
+def shifted(users, positives, width=6, shift=1.5):
+    label = np.arange(users) < positives
+    return np.random.default_rng(0).normal(size=(users, width)) + shift * np.outer(
+        label, np.arange(width) < 3
+    ), label
+
+
+def test_50_positives_in_150_000_rows_give_scores_that_rank(spark):
+    matrix, label = shifted(150_000, 50)
+    scores = Cohort(spark, matrix, label).scores()
+    assert roc_auc_score(label, scores) > 0.85
+    assert 0 < scores.min() < scores.max() < 1
+
+
+def test_a_flag_held_by_30_of_3_million_users_is_used(spark):
+    users = 3_000_000
+    holders = np.r_[0:25, 2_000_000:2_000_005]
+    flag = sparse.csr_array((np.ones(30), (holders, np.zeros(30, int))), (users, 1))
+    trees = Cohort(spark, flag, np.arange(users) < 1000).trees(held_out=(NO_FOLD,))[NO_FOLD]
+    without, with_flag = trees.evidence(np.array([[0], [1]], np.float32))
+    assert with_flag - without > np.log(1000)
+
+
+def test_memory_follows_the_non_zeros(spark):
+    matrix = sparse.random_array((20_000, 50_000), density=1e-4, rng=0)
+    cohort = Cohort(spark, matrix, np.arange(20_000) < 100, trees=5)
+    tracemalloc.start()
+    cohort.trees()
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    # Dense, these features would take 4 GB.
+    assert peak < 200e6
+
+
+def test_flipping_a_folds_labels_does_not_change_its_model(spark):
+    matrix, label = shifted(6000, 150, width=30)
+    cohort = Cohort(
+        spark, matrix, label, sampled_negatives=1000, hard_negatives=300, max_features=10, trees=20
+    )
+    before, after = cohort.trees(), cohort.trees(label=label ^ (cohort.roster.fold == 0))
+    assert (after[0].text, after[0].columns.tolist()) == (before[0].text, before[0].columns.tolist())
+    assert after[1].text != before[1].text
+
+
+def test_sampling_with_hard_negatives_keeps_scores_calibrated(spark):
+    matrix, label = shifted(60_000, 600)
+    scores = Cohort(spark, matrix, label, sampled_negatives=3000, hard_negatives=3000).scores()
+    assert scores.mean() == pytest.approx(0.01, rel=0.2)
+
+
+def test_a_stored_zero_is_not_read_as_absent():
+    matrix = sparse.csr_array((np.zeros(1, np.float32), ([0], [0])), (2, 1))
+    stored, absent = model_inputs(matrix, np.array([0]))[:, 0]
+    assert stored > 1e-35
+    assert absent == 0
+
+
+def test_folds_are_stratified_at_every_lead():
+    rng = np.random.default_rng(0)
+    is_case, first = rng.random(5000) < 0.05, rng.random(5000) < 0.8
+    leads = {1: first, 5: first & (rng.random(5000) < 0.6)}
+    fold = assign_folds(Members(np.arange(5000), is_case, np.zeros(5000), leads, first), 10, seed=0)
+    for users in leads.values():
+        for label in (is_case, ~is_case):
+            assert np.ptp(np.bincount(fold[users & label], minlength=10)) <= 1
