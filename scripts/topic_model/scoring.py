@@ -20,6 +20,7 @@ def score(sample: Sample, predicted: NDArray[np.integer]) -> dict[str, float]:
         "all": accepted.mean(),
         "health precision": health_hits / max(said_health, 1),
         "health recall": health_hits / is_health,
+        "others called health": np.mean(predicted[best != HEALTH] == HEALTH),
         "health F1": 2 * health_hits / (said_health + is_health),
     }
 

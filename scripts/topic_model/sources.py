@@ -57,5 +57,14 @@ def read_directory(path: Path, *, held_out: bool) -> list[tuple[str, int]]:
     """DMOZ hosts and their codes: either the tenth that is kept for testing, or the rest."""
     rows = [row for row in csv.DictReader(read_lines(path), delimiter="\t") if row["category"] in TOPICS]
     hosts = hosts_of(pa.array([row["host"] for row in rows]))
-    chosen = (uniform(hash_strings(hosts), 0, "held-out hosts") < 0.1) == held_out
-    return [(hosts[row].as_py(), CODES[rows[row]["category"]]) for row in np.flatnonzero(chosen)]
+    return [(hosts[row].as_py(), CODES[rows[row]["category"]]) for row in _part(hosts, held_out)]
+
+
+def read_health_questions(path: Path, *, held_out: bool) -> list[str]:
+    """HealthSearchQA's questions: either the tenth that is kept for testing, or the rest."""
+    questions = sorted(set(normalised([line.partition(",")[2] for line in read_lines(path)])) - {""})
+    return [questions[row] for row in _part(pa.array(questions), held_out)]
+
+
+def _part(texts: pa.Array, held_out: bool) -> list[int]:
+    return list(np.flatnonzero((uniform(hash_strings(texts), 0, "held out") < 0.1) == held_out))

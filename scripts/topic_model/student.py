@@ -13,20 +13,21 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import softmax
 
-from searchlogs.hashing import hash_strings
 from searchlogs.topics import HEALTH
 from searchlogs.topics.linear import GRAM_SHIFT, LinearTopicModel
-from searchlogs.topics.terms import GRAM_BITS, letter_grams, split_words
+from searchlogs.topics.terms import GRAM_BITS, Words, split_words
 
 Floats = NDArray[np.float32]
 
 STEPS = 60
 LEARNING_RATE = 0.12
 # For words, pairs, grams and vectors. Scaling an input down holds its weights back.
-INPUT_SCALES = (1.0, 0.6, 0.15, 0.5)
+INPUT_SCALES = (1.0, 0.45, 0.15, 4.0)
 PENALTY = 0.3
-HEALTH_SHIFT = 0.0
-MOST_PAIRS = 80_000
+# In stored units. Health and nonsense are commoner in the lessons than in a log, and so many of the lessons'
+# rare words are medical that an unknown word would lean to health.
+NONE_SHIFT, HEALTH_SHIFT, GRAM_HEALTH_SHIFT = -8, -2, -1
+MOST_PAIRS = 120_000
 _UNITS_PER_LOGIT = 12
 
 
@@ -40,13 +41,21 @@ class Lessons:
 def fit_student(lessons: Lessons, vocabulary: list[str], word_vectors: Floats) -> LinearTopicModel:
     """`word_vectors` belong to the first words of `vocabulary`. Words outside it are read by their letters."""
     words = split_words(pa.array(lessons.texts))
-    spellings = pa.concat_arrays([pa.array(vocabulary), words.spellings]).dictionary_encode()
-    word_ids = np.asarray(spellings.indices)[len(vocabulary) :]
-    by_word = _counts(word_ids, words.offsets, len(spellings.dictionary))
-    pair_keys, pair_ids = np.unique(words.pair_hashes(), return_inverse=True)
+    hashes, word_keys = words.hashes(), split_words(pa.array(vocabulary)).hashes()
+    others, first_use = np.unique(hashes, return_index=True)
+    outside = ~np.isin(others, word_keys)
+    all_keys = np.append(word_keys, others[outside])
+    by_key = np.argsort(all_keys)
+    by_word = _counts(by_key[np.searchsorted(all_keys, hashes, sorter=by_key)], words.offsets, len(all_keys))
+    pair_keys, pair_ids = np.unique(words.pair_hashes(hashes), return_inverse=True)
     by_pair = _counts(pair_ids, words.offsets, len(pair_keys))[:, 1:]
-    buckets, offsets = letter_grams(spellings.dictionary)
-    grams = _counts(buckets.T.ravel(), offsets * len(buckets), 1 << GRAM_BITS)
+    grams = sparse.vstack(
+        [
+            _gram_counts(split_words(pa.array(vocabulary)), np.arange(len(vocabulary))),
+            _gram_counts(words, first_use[outside]),
+        ],
+        format="csr",
+    )
     vectors = word_vectors - word_vectors.mean(axis=0)
 
     word_scale, pair_scale, gram_scale, vector_scale = INPUT_SCALES
@@ -58,7 +67,7 @@ def fit_student(lessons: Lessons, vocabulary: list[str], word_vectors: Floats) -
     def word_weights() -> Floats:
         weights: Floats = grams @ letters
         weights[: len(own)] += word_scale * own
-        weights[: len(vectors)] += vectors @ meaning * 8
+        weights[: len(vectors)] += vectors @ meaning
         return weights
 
     for step in range(STEPS):
@@ -70,14 +79,15 @@ def fit_student(lessons: Lessons, vocabulary: list[str], word_vectors: Floats) -
                 word_scale * word_errors[: len(own)],
                 by_pair.T @ errors,
                 grams.T @ word_errors,
-                vectors.T @ word_errors[: len(vectors)] * 8,
+                vectors.T @ word_errors[: len(vectors)],
                 errors.sum(axis=0),
             ]
         )
         optimiser.step(gradient + PENALTY * optimiser.values, LEARNING_RATE * min(1, 2 - 2 * step / STEPS))
 
-    bias[0, HEALTH] += HEALTH_SHIFT
-    word_keys = hash_strings(pa.array(vocabulary))
+    bias[0, [0, HEALTH]] += np.array([NONE_SHIFT, HEALTH_SHIFT]) / _UNITS_PER_LOGIT
+    gram_weights = letters * gram_scale * (1 << GRAM_SHIFT)
+    gram_weights[:, HEALTH] += GRAM_HEALTH_SHIFT / _UNITS_PER_LOGIT
     in_order = np.argsort(word_keys)
     strongest = np.sort(np.argsort(-np.abs(pairs).max(axis=1), kind="stable")[:MOST_PAIRS])
     return LinearTopicModel(
@@ -85,13 +95,18 @@ def fit_student(lessons: Lessons, vocabulary: list[str], word_vectors: Floats) -
         word_weights=_whole(word_weights()[in_order]),
         pair_keys=pair_keys[1:][strongest],
         pair_weights=_whole(pairs[strongest] * pair_scale),
-        gram_weights=_whole(letters * gram_scale * (1 << GRAM_SHIFT)),
+        gram_weights=_whole(gram_weights),
         bias=_whole(bias[0]).astype(np.int16),
     )
 
 
 def _counts(columns: NDArray[np.int64], offsets: NDArray[np.int64], width: int) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(columns), np.float32), columns, offsets), (len(offsets) - 1, width))
+
+
+def _gram_counts(words: Words, chosen: NDArray[np.int64]) -> sparse.csr_array:
+    buckets, offsets = words.letter_grams(chosen)
+    return _counts(buckets.T.ravel(), offsets * len(buckets), 1 << GRAM_BITS)
 
 
 def _whole(weights: Floats) -> NDArray[np.int8]:

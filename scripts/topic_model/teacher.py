@@ -13,7 +13,7 @@ ENCODER = "sentence-transformers/all-mpnet-base-v2"
 _BATCH = 256
 _KERNEL_SHARPNESS = 1.0
 _RIDGE = 0.25
-_TEMPERATURE = 0.08
+_TEMPERATURE = 0.11
 
 
 def embed(texts: list[str], cache: Path) -> NDArray[np.float32]:
@@ -68,5 +68,4 @@ def teach(
     targets = np.eye(len(TOPICS) + 1, dtype=np.float32)[codes]
     weights = solve(kernel(known) + _RIDGE * np.eye(len(known), dtype=np.float32), targets, assume_a="pos")
     scores = np.vstack([kernel(part) @ weights for part in np.array_split(unknown, 50)])
-    scores[:, 0] = -np.inf
     return np.asarray(softmax(scores / _TEMPERATURE, axis=1), np.float32)

@@ -7,15 +7,17 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from searchlogs.segments import Ints
 from searchlogs.topics.index import HashIndex
-from searchlogs.topics.terms import letter_grams, split_words
+from searchlogs.topics.terms import split_words
 
 # Small enough for a block's scores to stay in the processor's cache.
-_BLOCK = 8192
+_BLOCK = 4096
 # Gram weights are stored four times finer than the others, since a word adds up dozens of them.
 GRAM_SHIFT = 2
-# Keeps the sum over a text within 16 bits.
-_LARGEST_WORD_SCORE = 500
+_LIFT = 512
+# Leaves room for a pair's weight.
+_LARGEST_WORD_SCORE = _LIFT - 128
 
 
 class _Weights:
@@ -54,26 +56,29 @@ class LinearTopicModel:
 
     def _scores(self, texts: pa.Array) -> NDArray[np.int16]:
         words = split_words(texts)
-        rows = self._words.index.rows(words.hashes)
+        hashes = words.hashes()
+        rows = self._words.index.rows(hashes)
         scores = self._words.table.take(rows, axis=0).astype(np.int16)
         unknown = np.flatnonzero(rows == len(self.word_keys))
-        if len(unknown):
-            scores[unknown] = self._spelling_scores(words.spellings.take(unknown))
-        scores += self._pairs.table.take(self._pairs.index.rows(words.pair_hashes()), axis=0)
-        return _sum_runs(scores, words.offsets) + self.bias
+        scores[unknown] = self._spelling_scores(*words.letter_grams(unknown))
+        scores += self._pairs.table.take(self._pairs.index.rows(words.pair_hashes(hashes)), axis=0)
+        return sum_runs(scores, words.offsets) + self.bias
 
-    def _spelling_scores(self, words: pa.Array) -> NDArray[np.int16]:
-        distinct = words.dictionary_encode()
-        buckets, offsets = letter_grams(distinct.dictionary)
-        per_letter = self.gram_weights.take(buckets, axis=0).sum(axis=0, dtype=np.int16)
-        scores = _sum_runs(per_letter, offsets) >> GRAM_SHIFT
-        return scores.clip(-_LARGEST_WORD_SCORE, _LARGEST_WORD_SCORE).take(
-            np.asarray(distinct.indices), axis=0
-        )
+    def _spelling_scores(self, buckets: Ints, offsets: Ints) -> NDArray[np.int16]:
+        per_letter = np.zeros((buckets.shape[1], len(self.bias)), np.int16)
+        for of_one_size in buckets:
+            per_letter += self.gram_weights.take(of_one_size, axis=0)
+        scores = sum_runs(per_letter, offsets) >> GRAM_SHIFT
+        return scores.clip(-_LARGEST_WORD_SCORE, _LARGEST_WORD_SCORE)
 
 
-def _sum_runs(rows: NDArray[np.int16], offsets: NDArray[np.int64]) -> NDArray[np.int16]:
-    """The running totals may wrap around; their differences are exact all the same."""
-    totals = np.zeros((len(rows) + 1, rows.shape[1]), np.int16)
-    np.cumsum(rows, axis=0, dtype=np.int16, out=totals[1:])
-    return np.diff(totals.take(offsets, axis=0), axis=0)
+def sum_runs(rows: NDArray[np.int16], offsets: Ints) -> NDArray[np.int16]:
+    """Add up runs of at most 32 rows, whose values lie within ±512.
+
+    Four columns at a time are added as one 64-bit number. They are first lifted above zero, so that a run's
+    sum carries nothing into the next column. The running totals may wrap; their differences are still exact.
+    """
+    totals = np.zeros((len(rows) + 1, rows.shape[1] // 4), np.uint64)
+    np.cumsum((rows + _LIFT).view(np.uint64), axis=0, out=totals[1:])
+    lifted = np.diff(totals.take(offsets, axis=0), axis=0).view(np.int16)
+    return lifted - (np.diff(offsets) * _LIFT).astype(np.int16)[:, None]

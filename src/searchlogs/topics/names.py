@@ -5,6 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from searchlogs.readers.arrays import from_texts, to_numpy
 from searchlogs.topics import TOPICS
 
 # Curlie puts a language first (/en/Health), and DMOZ its root (Top/Health).
@@ -13,8 +14,9 @@ _FIRST_CATEGORY = r"^[\s/]*(?:(?:top|en)/)?(?P<name>[a-z]+)(?:[ _]+(?:and|&)[ _]
 
 def topic_codes(names: pa.Array) -> NDArray[np.uint8]:
     """The code of "Health", "Top/Health/Conditions" or "Kids_and_Teens"; 0 for null or unknown."""
-    names = names.cast(pa.large_string())
-    distinct = pc.unique(names)
-    first = pc.struct_field(pc.extract_regex(pc.ascii_lower(distinct), _FIRST_CATEGORY), "name")
-    codes = pc.add(pc.index_in(first, pa.array(TOPICS)), 1).fill_null(0)
-    return np.array(codes.take(pc.index_in(names, distinct)), np.uint8)
+    if isinstance(names, pa.ChunkedArray):
+        names = names.combine_chunks()
+    encoded = names.cast(pa.large_string()).dictionary_encode(null_encoding="encode")
+    first = pc.struct_field(pc.extract_regex(pc.ascii_lower(encoded.dictionary), _FIRST_CATEGORY), "name")
+    codes = to_numpy(pc.index_in(first, from_texts("", *TOPICS))).astype(np.uint8)
+    return codes.take(to_numpy(encoded.indices))

@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from searchlogs.readers.arrays import from_numpy, to_numpy
 from searchlogs.settings.topics import TopicSettings
 from searchlogs.topics.hosts import HostTable, hosts_of
 from searchlogs.topics.shipped import MODEL_FILE, read_model
@@ -18,7 +19,8 @@ from searchlogs.topics.terms import host_text
 
 # Raise this when a change of code changes any answer: it is part of the fingerprint.
 _RULES_VERSION = 1
-_HAS_LETTER = r"[a-z[:^ascii:]]"
+# An IP address has no spelling to go by.
+_IS_NAME = r"^[^[]*[a-z[:^ascii:]]"
 
 
 class _Model(Protocol):
@@ -41,21 +43,24 @@ class TopicTagger:
         if isinstance(normalised, pa.ChunkedArray):
             normalised = normalised.combine_chunks()
         codes = self._model().topics(normalised)
-        codes[np.asarray(pc.equal(normalised, ""))] = 0
+        codes[to_numpy(pc.binary_length(normalised)) == 0] = 0
         return codes
 
     def of_urls(self, urls: pa.Array) -> NDArray[np.uint8]:
         """The topic code of each URL's host: from the user's table, the well-known sites, or its spelling."""
-        if self.settings.model == "none" or len(urls) == 0:
+        tables = [self.user_hosts] if self.user_hosts else []
+        if self.settings.model != "none":
+            tables.append(read_model()[1])
+        if not tables or len(urls) == 0:
             return np.zeros(len(urls), np.uint8)
-        all_hosts = hosts_of(urls)
-        hosts = pc.unique(all_hosts)
+        encoded = hosts_of(urls).dictionary_encode(null_encoding="encode")
+        hosts = encoded.dictionary
         codes = np.zeros(len(hosts), np.uint8)
-        for table in filter(None, [self.user_hosts, read_model()[1]]):
+        for table in tables:
             codes = np.where(codes, codes, table.topics(hosts))
-        unknown = (codes == 0) & np.asarray(pc.match_substring_regex(hosts, _HAS_LETTER))
-        codes[unknown] = self.of_queries(host_text(hosts.filter(unknown)))
-        return codes.take(np.asarray(pc.index_in(all_hosts, hosts)))
+        unknown = (codes == 0) & to_numpy(pc.match_substring_regex(hosts, _IS_NAME))
+        codes[unknown] = self.of_queries(host_text(hosts.filter(from_numpy(unknown))))
+        return codes.take(to_numpy(encoded.indices))
 
     def _model(self) -> _Model:
         if self.model_content is None:
@@ -65,22 +70,23 @@ class TopicTagger:
 
 def load_topic_tagger(settings: TopicSettings, read: Callable[[str], bytes]) -> TopicTagger:
     """Fetch a user's files with `read` and check them now, before any work depends on them."""
-    if settings.model == "none":
+    if settings.model == "none" and not settings.hosts:
         return TopicTagger("none", settings)
     model_content = None
-    if settings.model != "default":
+    if settings.model not in ("default", "none"):
         model_content = read(settings.model)
         _custom_model(settings.model, model_content)
     user_hosts = None
     if settings.hosts:
-        # Imported here so that Spark's workers, which get the parsed table, need not load the readers.
+        # Imported here because Spark's workers get the parsed table, and the file readers are slow to import.
         from searchlogs.topics.host_file import parse_host_table
 
         user_hosts = parse_host_table(settings.hosts, read(settings.hosts))
 
     host_bytes = user_hosts.keys.tobytes() + user_hosts.codes.tobytes() if user_hosts else b""
     digest = hashlib.sha256(bytes([_RULES_VERSION]))
-    for part in (MODEL_FILE.read_bytes(), model_content or b"", host_bytes):
+    shipped = b"" if settings.model == "none" else MODEL_FILE.read_bytes()
+    for part in (shipped, model_content or b"", host_bytes):
         digest.update(hashlib.sha256(part).digest())
     return TopicTagger(digest.hexdigest()[:16], settings, model_content, user_hosts)
 
