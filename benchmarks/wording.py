@@ -6,6 +6,7 @@ import gzip
 import random
 import time
 from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -14,8 +15,7 @@ import pyarrow as pa
 from searchlogs.tagging.matcher import Matcher
 from searchlogs.tagging.normalise import normalise
 from searchlogs.tagging.ontology import load_ontology
-
-BATCH_ROWS = 250_000
+from searchlogs.tagging.phrases import words_of
 
 
 def tag(matcher: Matcher, queries: list[str]) -> list[tuple[set[str], bool]]:
@@ -37,11 +37,17 @@ def read_queries(paths: list[Path]) -> list[str]:
     return list(dict.fromkeys(queries))
 
 
-def score(matcher: Matcher, options: argparse.Namespace) -> None:
-    rows = []
-    for path in options.files:
+def read_labelled(paths: list[Path]) -> list[dict[str, str]]:
+    rows: list[dict[str, str]] = []
+    for path in paths:
         with path.open(encoding="utf-8") as lines:
             rows += csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
+    return rows
+
+
+def score(matcher: Matcher, options: argparse.Namespace) -> None:
+    tuned_on = {words_of(row["query"]) for row in read_labelled(options.without)}
+    rows = [row for row in read_labelled(options.files) if words_of(row["query"]) not in tuned_on]
     outcomes = defaultdict(list)
     for row, (concepts, stated) in zip(rows, tag(matcher, [row["query"] for row in rows]), strict=True):
         measure, fired, wanted = {
@@ -70,18 +76,20 @@ def sample(matcher: Matcher, options: argparse.Namespace) -> None:
 
 def speed(matcher: Matcher, options: argparse.Namespace) -> None:
     queries = read_queries(options.files)
-    raw = pa.array(random.Random(options.seed).choices(queries, k=BATCH_ROWS))
+    raw = pa.array(queries)
     normalised = normalise(raw)
-    for name, step in {
+    steps: dict[str, Callable[[], object]] = {
         "normalise": lambda: normalise(raw),
         "match": lambda: matcher.match(normalised),
-    }.items():
+        "both": lambda: matcher.match(normalise(raw)),
+    }
+    for name, step in steps.items():
         seconds = []
         for _ in range(5):
             started = time.process_time()
             step()
             seconds.append(time.process_time() - started)
-        print(f"{name}: {BATCH_ROWS / np.median(seconds):,.0f} queries a CPU second")
+        print(f"{name}: {len(raw) / np.median(seconds):,.0f} queries a CPU second")
 
 
 def main() -> None:
@@ -92,6 +100,7 @@ def main() -> None:
     parser.add_argument("--ontology", default="pancreatic_cancer")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--errors", action="store_true", help="list the queries that score gets wrong")
+    parser.add_argument("--without", nargs="*", type=Path, default=[], help="score leaves these wordings out")
     options = parser.parse_args()
     started = time.process_time()
     ontology = load_ontology(options.ontology)

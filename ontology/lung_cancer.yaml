@@ -23,7 +23,8 @@ misspelt: [asbestos, bronchitis, coughing, emphysema, fatigue, hemoptysis, pneum
 
 symptoms:
   cough:
-    - {match: cough, unless: [kennel cough, cough up <the|> <money|cash|dough>, soul coughing, <no|without> cough]}
+    - {match: cough, unless: [kennel cough, cough up <the|> <money|cash|dough>, soul coughing, <no|
+      without> cough]}
   coughing up blood:
     - <hemoptysis|haemoptysis>
     - {near: [[cough, phlegm, spit, spitting], [blood, bloody, rust color, rusty]],
@@ -91,7 +92,8 @@ risk_factors:
   second-hand smoke: [<secondhand|second hand|2nd hand|passive> <smoke|smoking>]
   radon: [radon]
   asbestos: [asbestos, asbestosis]
-  dust or fumes at work: [<silica|coal> dust, diesel <fumes|exhaust exposure>, <arsenic|chromium|cadmium> exposure]
+  dust or fumes at work: [<silica|coal> dust, diesel <fumes|exhaust exposure>, <arsenic|chromium|
+    cadmium> exposure]
   copd: [copd, emphysema, chronic obstructive <pulmonary|lung>]
   pulmonary fibrosis: [<pulmonary|lung> fibrosis, silicosis]
   tuberculosis: [tuberculosis]

@@ -19,6 +19,7 @@ forms:
     dierrhea, diarrheal, diahorrea, diaherra, diaherrea, diaharrea, diahreah, dirrea, diarrhear, dyarrhea]
   fever: [feaver, fevor, fevre]
   feces: [faeces, fecal, faecal, feaces, fecies]
+  back: [bak, bck]
   black: [blak, blackish, blck]
   float: [floating, floated, floaty, floater, floaters]
   gallbladder: [galbladder, gallblader, galblader]
@@ -46,8 +47,8 @@ forms:
 
 misspelt: [abdomen, abdominal, alcoholic, alcoholics, alcoholism, back, black, bowel, constipated, constipation,
   dark, diabetes, diarhea, diarrhea, diarrhoea, dyspepsia, enlarged, floating, frequent, gallbladder, glucose,
-  greasy, heartburn, hepatitis, hyperglycemia, indigestion, itching, itchy, jaundice, metallic, nausea, nauseous,
-  obesity, pancreas, pancreatic, pancreatitis, skin, steatorrhea, stomach, stool, thrombosis, ulcer,
+  greasy, heartburn, hepatitis, hyperglycemia, indigestion, itching, itchy, jaundice, metallic, nausea,
+  nauseous, obesity, pancreas, pancreatic, pancreatitis, skin, steatorrhea, stomach, stool, thrombosis, ulcer,
   urination, urine, vomiting, yellow]
 
 words:
@@ -56,20 +57,21 @@ words:
   stool: [stool, poop, poo, feces, bowel movement, bowel motion, bm, bms, turd, shit, shitting, crap, excrement,
     diarrhea, number two, number 2, bowels, poopoo, dookie, bowl movement]
   stool_link: [<link>, brown, green, yellow, soft, hard, loose, thin, sticky, watery, runny, red, smell, float,
-    dark, pale, light, black, white, gray, orange, greasy, oily, foul, bulky, fluffy, mushy, big, small, pitch, jet]
-  pale: [light, pale, paler, white, whitish, clay, gray, grey, grayish, greyish, tan, beige, chalky, chalk, putty,
-    yellow, <cream|sand|straw|mustard> color, colorless, colourless, ashy, sandy]
+    dark, pale, light, black, white, gray, orange, greasy, oily, foul, bulky, fluffy, mushy, big, small,
+    pitch, jet]
+  pale: [light, pale, paler, white, whitish, clay, gray, grey, grayish, greyish, tan, beige, chalky, chalk,
+    putty, yellow, <cream|sand|straw|mustard> color, colorless, colourless, ashy, sandy]
   tarry: [dark, black, tarry, tar, tary, tarlike, coffee ground, charcoal]
-  tea_like: [dark, brown, brownish, orange, orangey, amber, rust, rusty, copper, <tea|cola|coke|coffee|beer> color,
-    <like|of> <iced|coca|strong|> <tea|cola|coke|coffee|pepsi>, deep yellow]
+  tea_like: [dark, brown, brownish, orange, orangey, amber, rust, rusty, copper, <tea|cola|coke|coffee|
+    beer> color, <like|of> <iced|coca|strong|> <tea|cola|coke|coffee|pepsi>, deep yellow]
   # In "pale stool dark urine", the second colour belongs to the word after it.
   not_stool: [<color|yellow|brown|> <urine>, <color|> <skin|eye|vomit|tongue|face|circle|headed|head|nail|
     chocolate|coffee|tea|bread|rice|wine|bean|pepper|blood cell|discharge|period|bleeding>]
   # Furniture, stains and swearing.
-  other_stool: [<bar|step|counter|kitchen|piano|foot|vanity|shower|drum|garden|shop|camping|folding|swivel> stool,
-    wood, wooden, oak, pine, walnut, leather, metal, rattan, wicker, velvet, plastic, chair, table, seat,
-    cushion, furniture, ikea, walmart, for sale, set of, upholstered, stool <leg|height|cover|bar|with backs|with back support>,
-    carpet, paint,
+  other_stool: [<bar|step|counter|kitchen|piano|foot|vanity|shower|drum|garden|shop|camping|folding|
+    swivel> stool, wood, wooden, oak, pine, walnut, leather, metal, rattan, wicker, velvet, plastic, chair,
+    table, seat, cushion, furniture, ikea, walmart, for sale, set of, upholstered, stool <leg|height|cover|bar|
+    with backs|with back support>, carpet, paint,
     <holy|this|that|some|of> <crap|shit>, <crap|shit> <people|out of>, <bug|insect|roach|lizard|fly|worm> poop,
     poop deck, souls, island, tall, backless, chrome, bench,
     ottoman, target, amazon, wayfair, velour, bamboo, inch, diy, <crap|shit> <is|on> <tv|show>, knight, sherwin]
@@ -97,8 +99,9 @@ symptoms:
         - <back|lowback|lowerback|lumbar|spine|spinal> <some side> <pain>
         - <back|lowback|lumbar|spine> <and|or> <maybe side> <word> <pain>
         - <my|lower|upper|middle|mid|low> back <some link> <pain>
-        - back <is|has|been|feel|keep|always|still|really|start|started|very|so|get|gets|constantly> <some link> <pain>
-        - <sore|aching|achy|achey|painful|hurt my|stiff> <some side> <back|spine>
+        - back <is|has|been|feel|keep|always|still|really|start|started|very|so|get|gets|constantly>
+          <some link> <pain>
+        - <sore|aching|achy|achey|painful|hurt my|hurting|stiff> <some side> <back|spine>
         - <pain> <some word> <in|on|of|to|into|across|around|down|through|up|at> <the|my|> <some side>
           <of|in|to|> <my|the|your|his|her|> <some side> <back|spine>
         - <threw out|thrown out|pulled|strained|tweaked|injured|wrenched|put out> <my|> <maybe side> back
@@ -106,9 +109,9 @@ symptoms:
         - <pain> <between|under|below> <my|the|> shoulder blade
         - <pain> <and|> <lower|upper|middle|mid|low> <left|right|> back
         - <pain> <maybe word> <maybe word> <maybe word> and <my|> <some side> back <end>
-      unless: [<in|on|at|to|down|up> <my|the|> back of, <come|comes|coming|came|bring|get|go|going|take me|welcome> back <pain>,
-        <pain> <some word> to <come|get|go|bring> back, back to back, pulled back, sore loser,
-        back to the, back <tooth|teeth|molar|door|seat|yard|catalog|catalogue>, house of pain]
+      unless: [<in|on|at|to|down|up> <my|the|> back of, <come|comes|coming|came|bring|get|go|going|take me|
+        welcome> back <pain>, <pain> <some word> to <come|get|go|bring> back, back to back, pulled back,
+        sore loser, back to the, back <tooth|teeth|molar|door|seat|yard|catalog|catalogue>, house of pain]
 
   blood clot:
     - <bloodclot|thrombosis|thrombus|thrombophlebitis|thromboembolism|phlebitis|embolism|embolus|emboli|
@@ -169,9 +172,9 @@ symptoms:
     - <hyperglycemia|hyperglycaemia|hyperglycemic|polyuria|prediabetes|pre diabetes|prediabetic|high sugars>
     - match:
         - {near: [<sugar>, [high, higher, elevated, raised, rising, spike, spiking, going up, increased,
-            uncontrolled, out of control, wont go down, wont come down, up, climbing, jumped, spiked, rise, increase,
-            creeping up, through the roof, sky high]], between: [<link>, level, fasting, reading, count, morning,
-            blood, running, test, result, number], within: 4}
+            uncontrolled, out of control, wont go down, wont come down, up, climbing, jumped, spiked, rise,
+            increase, creeping up, through the roof, sky high]], between: [<link>, level, fasting, reading,
+            count, morning, blood, running, test, result, number, came back], within: 4}
         - <lower|lowering|reduce|bring down> <my|your|> <sugar>
         - <sugar> <level|reading|> <some is|of|was|over|at|above|around|still> <126..999>
         - sugar <is|was> <over|above|> <126..999>
@@ -189,6 +192,7 @@ symptoms:
         many times, nonstop, non stop, all day]], between: [<link>, need, needing, urge], within: 3}
     - <cant stop|keep|waking up to|wake up to|getting up to|up all night> <peeing|urinating|pee|urinate|weeing>
     - nocturia
+    - wee a lot
     - <always|keep> <need|needing|having|have|> <to|> <pee|wee|urinate>
 
   itchy skin:
@@ -196,20 +200,21 @@ symptoms:
     - match:
         - {near: [itch, <body_part>], between: [<link>, <side>, dry, red, burning], within: 4}
         - <itchy|itching|itchiness>
-        - <constant|severe|intense|chronic|unexplained|night|anti|i|everything|stop|relieve|unbearable|persistent|terrible> itch
+        - <constant|severe|intense|chronic|unexplained|night|anti|i|everything|stop|relieve|unbearable|
+          persistent|terrible> itch
         - itch <relief|cream|remedy|at night|without|no rash|that wont|wont|with no|cause|after|so|like crazy>
         - <cant stop|keep|constantly> scratching <end>
         - scratching <myself|my skin|all over|all night>
-      unless: [scratchy, itching <to|for a|powder>, itchy <trigger|boots|sweater>, superstition, money, luck,
+      unless: [scratchy, itching <to|for a|powder>, itchy <trigger|boots>, sweater, superstition, money, luck,
         <itchy|itching> <watery|in|red|of|> <my|the|> <eye|throat|nose|ear|ears|mouth|tongue>,
         <eye|throat|nose|ear|ears> <some link> itch]
 
   yellow skin or eyes:
-    - match: [jaundice, icterus, icteric, <high|elevated|raised> bilirubin, bilirubin <level|> <is|> <high|elevated>,
-        sallow <skin|complexion>]
+    - match: [jaundice, icterus, icteric, <high|elevated|raised> bilirubin, bilirubin <level|> <is|> <high|
+        elevated>, sallow <skin|complexion>]
       unless: jaundiced <view|eye|look at|opinion|outlook>
     - match:
-        - {near: [yellow, [skin, eye, face, complexion, sclera, palm, body]],
+        - {near: [yellow, [skin, eye, face, complexion, sclera, palms, body]],
            between: [<link>, tint, tinge, tinted, tinged, hue, whites, white, part, around, itch], within: 6}
         - <i|im|ive|am i|i am|i have> <some degree> <look|turn|going|gone|went> <some degree> yellow
       unless: [squash, potato, apple, tomato, onion, melon, fruit, pepper, chicken, simpsons, demon, monster,
@@ -239,7 +244,8 @@ symptoms:
         - <stomach|tummy> feel <some degree> sick
         - sick to <my|the|your|his|her> stomach
         - <feel|being|been> <some degree> sick <end>
-        - <feel|being|been> <some degree> sick <after|when|every|all|in|and|at|but|for|constantly|from eating|lately>
+        - <feel|being|been> <some degree> sick <after|when|every|all|in|and|at|but|for|constantly|from eating|
+          lately>
         - <going to|gonna|about to|want to> <be sick|hurl|spew>
         - <cannot> <keep|keeping|hold> <any|my|> <food|anything|water|meal|fluid> down
       unless: [sartre, ad <nausea|nauseam>, gang, <word|color|verbal> vomit, <vomit|puke> <green|comet|draft>,
@@ -249,10 +255,12 @@ symptoms:
 
   smelly stool:
     - match:
-        - {near: [<stool>, [smell, stink, foul, odor, odour, malodorous, reek, stench, rancid, putrid, offensive,
-            pungent]], between: [<stool_link>, strong, awful, horrible, terrible, weird, strange, from, when i],
+        - {near: [<stool>, [smell, stink, foul, odor, odour, malodorous, reek, stench, rancid, putrid,
+            offensive, pungent]], between: [<stool_link>, strong, awful, horrible, terrible, weird, strange,
+            from, when i],
            within: 5}
-      unless: [<other_stool>, <smell|stink> <like|of> <stool>, spray, remove, rid of, <house|room|car|carpet|shoe|breath> smell]
+      unless: [<other_stool>, <smell|stink> <like|of> <stool>, spray, remove, rid of, <house|room|car|carpet|
+        shoe|breath> smell]
 
   sudden weight loss:
     - {match: <weight_lost>, unless: <slimming>}
@@ -267,10 +275,10 @@ symptoms:
         - <metallic|metal|coppery> taste
         - taste <like|of|> <metallic|metal|pennies> <end>
         - <strange|weird|funny|odd|bitter|sour|bad|foul> taste <after|when|all the time|wont|that wont|cause>
-        - <food|everything|nothing|things|anything|coffee|meals|drinks> <some link> <doesnt|dont|does not|no longer|>
-          taste <some degree> <different|differently|weird|funny|strange|off|bad|bitter|metallic|bland|salty|wrong|
-          odd|right|awful|horrible|terrible|disgusting|gross|sour|the same|like metal|like cardboard|like nothing|
-          like it used to|good anymore>
+        - <food|everything|nothing|things|anything|coffee|meals|drinks> <some link> <doesnt|dont|does not|
+          no longer|> taste <some degree> <different|differently|weird|funny|strange|off|bad|bitter|metallic|
+          bland|salty|wrong|odd|right|awful|horrible|terrible|disgusting|gross|sour|the same|like metal|
+          like cardboard|like nothing|like it used to|good anymore>
         - taste <maybe word> <different|weird|funny|strange|off|sweet|bitter|bad> <to me|suddenly|lately|now>
         - <food|everything> <is|seem|> tasteless
         - taste <disorder|disturbance|problem|distortion|alteration>
@@ -320,9 +328,9 @@ symptoms:
           <in|for|since>
         - <no|not had a|havent had a> bm
         - <straining|strain> <to|when|during|with> <have a|pass|> <stool>
-        - {near: [[stool, poop, poo, feces, bowel movement], [hard, pellet, pebble]], between: [<degree>, is, are,
-            dry, like, small, rock]}
-        - <how to|make me|make myself|help me|make you> poop
+        - {near: [[stool, poop, poo, feces, bowel movement], [hard, pellet, pebble]], between: [<degree>, is,
+            are, dry, like, small, rock]}
+        - <how to|make myself|help me|help you|to make me|to make you|that make you> poop
       unless: [<other_stool>, work, email, file, data, traffic, nose, ear, sink, drain, hard to flush]
 
   indigestion:
@@ -338,8 +346,9 @@ symptoms:
         - <poor|bad|slow> digestion
         - <constant|excessive|keep|cant stop|sour|acid|acidic|a lot of> <burping|belching|burp>
       unless: [ephron, streep, condenser, still <plan|kit>, distillation, column, chemistry, ratio, apparatus,
-        <ureteral|vesicoureteral|urinary|kidney|venous|bladder> reflux, gerd <muller|mueller>, heart burn <for|with> <you|love|desire|passion>,
-        reflux nephropathy, urine, <workout|fat|calorie|exercise> <maybe word> <burning|burn>, chest fat]
+        <ureteral|vesicoureteral|urinary|kidney|venous|bladder> reflux, gerd <muller|mueller>, heart burn <for|
+        with> <you|love|desire|passion>, reflux nephropathy, urine, <workout|fat|calorie|exercise>
+        <maybe word> <burning|burn>, chest fat]
 
   abdominal swelling or pressure:
     - ascites
@@ -353,7 +362,8 @@ symptoms:
         - hard <belly>
         - <belly> <some link> <hard|full>
       unless: [pork, cooker, cook, government, budget, software, window, code, file, database, bureaucracy,
-        corpse, battery, contract, salary, ego, blood pressure, <belly> full of, app, apps, android, bloat <ware|fly>]
+        corpse, battery, contract, salary, ego, blood pressure, <belly> full of, app, apps, android,
+        bloat <ware|fly>]
 
   abdominal pain:
     - <stomachache|bellyache|tummyache|stomachpain|stomacheache>
@@ -364,8 +374,9 @@ symptoms:
           <of my|of the|> <belly>
         - <belly> <some link> <in knots|on fire>
         - {near: [<belly>, [burning, gnawing]], between: [<link>, <side>, sensation, pit], within: 5}
-      unless: [<belly> fat, pork, <sleeping|lying|sleep|lie|laying> on <my|your|> <belly>, <empty|full> stomach,
-        no pain no, no <belly> <pain>]
+      unless: [<belly> fat, pork, no pain no,
+        <back|neck|shoulder|hip|head> <pain> <some word> <on|with> <my|your|an|a|> <empty|full|> <belly>,
+        no <belly> <pain>]
 
 risk_factors:
   alcoholism:
@@ -376,8 +387,10 @@ risk_factors:
         - <heavy|binge|problem|excessive|quit|quitting|stop> <drinking|drinker>
         - <drinking problem|addicted to alcohol>
         - <drink|drinking> too much <end>
-        - <too much|cut down on|cut back on|give up|giving up|quit|quitting|dependent on> <alcohol|booze|drinking>
-        - <drinking|drink|drunk> <alcohol|beer|wine|vodka|whiskey|> <every day|everyday|every night|daily|heavily>
+        - <too much|cut down on|cut back on|give up|giving up|quit|quitting|dependent on> <alcohol|booze|
+          drinking>
+        - <drinking|drink|drunk> <alcohol|beer|wine|vodka|whiskey|> <every day|everyday|every night|daily|
+          heavily>
         - <bottle of wine|bottle of vodka|six pack|6 pack|beers> <a|every|per> <day|night>
         - <get|getting|stay|staying> sober
       unless: [non alcoholic, alcoholic <maybe word> <beverage|drink|cocktail|punch|recipe|beer|cider|lemonade|
@@ -391,27 +404,28 @@ risk_factors:
     - {near: [pancreas, [inflamed, inflammed, inflammation]], between: <link>}
   ulcers:
     - match: [ulcer, ulser, ulcers, <h|helicobacter> pylori]
-      unless: [<mouth|oral|aphthous|toe|cornea|corneal|eye|pressure|decubitus|leg|foot|skin|venous|tongue|genital|buruli|diabetic> ulcer,
-        ulcer <on|in> <my|the|> <mouth|tongue|leg|foot|eye|gum|gums|lip>]
+      unless: [<mouth|oral|aphthous|toe|cornea|corneal|eye|pressure|decubitus|leg|foot|skin|venous|tongue|
+        genital|buruli|diabetic> ulcer, ulcer <on|in> <my|the|> <mouth|tongue|leg|foot|eye|gum|gums|lip>]
   obesity:
     - <obesity|obese|obeseity|obeese|high bmi|bariatric>
     - bmi <of|is|over|above|> <30..70>
     - match: [<very|extremely|really|so|too|morbidly|i am|im|am i> fat, overweight, over weight]
-      unless: [baggage, luggage, bag, bags, truck, permit, vehicle, stock, rating, fee, fees, fat <tire|burning>,
-        <yo|your> <mama|momma>]
+      unless: [baggage, luggage, bag, bags, truck, permit, vehicle, stock, rating, fee, fees, fat <tire|
+        burning|shaming>, <yo|your> <mama|momma>]
   smoking:
     - {match: <tobacco>, unless: <other_smoke>}
     - <quit|quitting|stop|stopped|give up|giving up> smoking <cigarette|> <end>
   chills or fever:
     - match: [chills, shivering, shivers, rigors]
-      unless: [wind chills, asmr, spine, music, thrills, multiplying, gives me chills, <no|without> <fever or|> chills]
+      unless: [wind chills, asmr, spine, music, thrills, multiplying, gives me chills, <no|without>
+        <fever or|> chills]
     # Most words before "fever" make it a craze or a named disease, so the harmless ones are listed.
     - match:
         - <feverish|febrile|pyrexia>
         - <start> fever
         - <before_fever> fever
-        - {near: [fever, [<pain>, chills, nausea, vomit, diarrhea, jaundice, sweat, fatigue, tired, cough, headache,
-            weight loss, appetite, unknown origin, <urine>, <stool>]], within: 4}
+        - {near: [fever, [<pain>, chills, nausea, vomit, diarrhea, jaundice, sweat, fatigue, tired, cough,
+            headache, weight loss, appetite, unknown origin, <urine>, <stool>]], within: 4}
         - <running|have|got> a <high|slight|> <temperature|temp> <end>
         - <temperature|temp> <is|of|> <100..105>
         - <high|raised> <temperature|temp> <and|with|in adults|in child|for|wont>
@@ -454,6 +468,7 @@ treatments:
   general:
     - <5 fu|5fu|fluorouracil|gemcitabine|gemzar|abraxane|paclitaxel|capecitabine|xeloda|erlotinib|tarceva>
     - <oxaliplatin|irinotecan|leucovorin|folfox|cisplatin>
-    - <chemo|chemotherapy|chemoradiation|radiotherapy|radiation therapy|radiation treatment|cyberknife|nanoknife>
+    - <chemo|chemotherapy|chemoradiation|radiotherapy|radiation therapy|radiation treatment|cyberknife|
+      nanoknife>
     - <biliary|bile duct> stent
     - celiac <plexus|> block

@@ -4,8 +4,8 @@
 forms:
   ache: [aching, ached, achy, achey, acheing, ake, akes, aking]
   appetite: [apetite, appitite, apitite, appetight, apatite]
-  cancer: [cancerous, canser, cancor, cancr, caner, cacer, cancar, cnacer, cancre, cance, cencer, cancee, cancwr, canceer,
-    cansar]
+  cancer: [cancerous, canser, cancor, cancr, caner, cacer, cancar, cnacer, cancre, cance, cencer, cancee,
+    cancwr, canceer, cansar]
   cat: [cats]
   color: [colour, colored, coloured, colours, coloring, colouring]
   cramp: [cramping, crampy]
@@ -60,7 +60,8 @@ words:
     can hardly, havent been able to]
 
   appetite_lost:
-    - <no|poor|low|little|small|smaller|bad|zero|less|without|hardly any|barely any|not much> <of an|real|> appetite
+    - <no|poor|low|little|small|smaller|bad|zero|less|without|hardly any|barely any|not much> <of an|
+      real|> appetite
     - {near: [appetite, [lose, loss, lack, lacking, decrease, decreased, decreasing, reduced, reduction,
         diminished, gone, poor, low, disappeared, vanished, dropped, drop, down, declining, decline, change,
         changed, nonexistent, shrinking, suppressed, went away]], between: [<link>, sudden]}
@@ -71,13 +72,17 @@ words:
     - <not|never|no longer|rarely|dont|do not|arent|isnt|havent|hardly|barely|less> <some ever|really|feel|get|
       been|getting|being|even|very|as|that|so|too> hungry
     - <no|lack of|loss of|lost> <my|feeling of|> hunger
-    - <dont|do not|not|never|doesnt|no longer|havent> <maybe degree> <feel like|want to|wanting to|wanna|fancy> eat
+    - <dont|do not|not|never|doesnt|no longer|havent> <maybe degree> <feel like|want to|wanting to|wanna|
+      fancy> eat
     - <dont|do not|never> want <any|> food
     - <no|lost|losing|loss of|lack of> <the|my|all|> <desire|interest|urge|will> <to|in|for> <eat|food>
     - <not interested in|uninterested in|aversion to|turned off by|force myself to|forcing myself to> <eat|food>
-    - food <is|> <doesnt|does not|not|no longer|isnt|has no> <look|sound|seem|> <appeal|appealing|appetizing|interest>
+    - food <is|> <doesnt|does not|not|no longer|isnt|has no> <look|sound|seem|> <appeal|appealing|appetizing|
+      interest>
     - <food aversion|food is unappealing|nothing sounds good to eat|inappetence>
     - <cannot> eat <end>
+    - <cant seem to|cant bring myself to> eat
+    - food <turns|puts> me off
     - <cannot> eat <anything|much|anymore|enough|a full meal|as much|lately>
     - <cannot> <finish|finishing|face> <a|my|> <meal|food|eat|plate>
     - <barely|hardly> eat
@@ -89,28 +94,28 @@ words:
     - <feel|get|getting|stomach|im> full <maybe degree> <quickly|fast|easily|quick|soon>
     - full after <some only|just|a|few|two|2|one|3|eating|couple|of|very> <bite|little|small|mouthful>
   other_appetite: [risk appetite, appetite for <risk|destruction|change|reform|debt|war>, suppressant, investor,
-    <sexual|sex> appetite, not hungry but, hungry for <success|love|power|more|change>, hungry <hippo|caterpillar|jack|howie|man>, diet pill,
-    <how to|foods that|pills to|ways to> <decrease|reduce|lose|feel|not feel|not be|be|make you> <my|your|less|>
-    <appetite|hungry|full>]
+    <sexual|sex> appetite, not hungry but, hungry for <success|love|power|more|change>, hungry <hippo|
+    caterpillar|jack|howie|man>, diet pill, <how to|foods that|pills to|ways to> <decrease|reduce|lose|feel|
+    not feel|not be|be|make you> <my|your|less|> <appetite|hungry|full>]
 
   weight_falling: [weight loss, weightloss, <loss|drop|decrease|fall> <of|in> <body|> weight,
     weight <some link> <drop|dropping|dropped|falling|down|coming off|lose|decreasing|plummeting>,
-    <lost|losing|loosing|dropping|dropped|shedding> <some degree> <a lot of|alot of|lots of|a ton of|some|> weight,
-    <lost|losing|loosing|dropped|dropping|down> <maybe word> <maybe word> <pound|lbs|lb|kg|kgs|kilo|stone>,
-    <lost|dropped> <5lbs|10lbs|15lbs|20lbs|25lbs|30lbs|40lbs|5kg|10kg>,
+    <lost|losing|loosing|dropping|dropped|shedding> <some degree> <a lot of|alot of|lots of|a ton of|
+    some|> weight, <lost|losing|loosing|dropped|dropping|down> <maybe word> <maybe word> <pound|lbs|lb|kg|kgs|
+    kilo|stone>, <lost|dropped> <5lbs|10lbs|15lbs|20lbs|25lbs|30lbs|40lbs|5kg|10kg>,
     <getting|got|becoming> <maybe degree> <thin|thinner|skinny|skinnier>]
   weight_lost:
     - near:
         - <weight_falling>
         - [sudden, suddenly, unexplained, unexplainable, unintentional, unintentionally, unintended, unexpected,
            unexpectedly, involuntary, unwanted, unplanned, abnormal, unusual, mysterious, inexplicable, random,
-           randomly, accidental, <without|not|wo|w o|with out|didnt|wasnt> <even|really|> <trying|try|dieting|diet|
-           reason|meaning|effort|explanation|cause|changing|wanting|exercising|on purpose>,
+           randomly, accidental, <without|not|wo|w o|with out|didnt|wasnt> <even|really|> <trying|try|dieting|
+           diet|reason|meaning|effort|explanation|cause|changing|wanting|exercising|on purpose>,
            <no|any|unknown> <maybe word> <reason|cause|explanation>, <dont know|not sure|no idea> why,
            not on <a|> diet, out of nowhere, symptom, cancer, fatigue, tired, weak, weakness, pain, nausea,
-           appetite, cough, diarrhea, night sweats, worried, worry, concerning, alarming, elderly,
-           <despite|but|while|still|even though|though|although> <i|im|i am|> <still|> eat <normal|normally|more|
-           a lot|the same|well|plenty|lots|fine>, despite eating]
+           not hungry, appetite, cough, diarrhea, night sweats, worried, worry, concerning, alarming, elderly,
+           <despite|but|while|still|even though|though|although> <i|im|i am|> <still|> eat <normal|normally|
+           more|a lot|the same|well|plenty|lots|fine>, despite eating]
       within: 8
     - <am i|i keep|keep|keeps|cant stop> <maybe degree> <losing|loosing|dropping> <some degree> weight
     - <why have i|why did i> <lost|lose> <some degree> weight
@@ -128,19 +133,20 @@ words:
     before and after, best, tricks, ways to, success, motivation, celebrity]
 
   tobacco: [cigarette, cigar, cig, cigs, ciggies, tobacco, nicotine, nicorette, chantix, smoker,
-    smoking, chainsmoking, <quit|stop|stopped|quitting|i|used to> smoke, i <have|> smoked, pack a day, pack years,
-    smoked <for|since> <word> <year|yrs>]
+    smoking, chainsmoking, <quit|stop|stopped|quitting|i|used to> smoke, i <have|> smoked, pack a day,
+    pack years, smoked <for|since> <word> <year|yrs>]
   other_smoke: [charcoal, grill, bbq, barbecue, barbeque, brisket, rib, meat, pork, salmon, turkey, chicken,
-    fish, sausage, jerky, jerkey, ham, bacon, cheese, venison, beef, recipe, wood, pellet, propane, offset, weber,
-    masterbuilt, traeger, brinkmann, brinkman, <electric|gas|vertical|barrel|drum|bee|homemade|bradley> smoker,
-    roast, <stove top|stovetop> smoker,
-    smoker <box|cover|plan|part|review|trailer|for sale|temperature|temp|thermometer|chips>, <build|building> a smoker, engine, exhaust, mower,
-    car <is|> smoking, <oven|motor|truck|brake|fireplace|stove|dryer|tire> <is|> smoking,
-    band, cigar lake, smoking <tire|gun|hot|jacket|aces|loon|mirror|fetish|girl|babe>, <non|no|never> <smoking|smoker>, weed, pot, marijuana,
-    cannabis, crack, meth, cigarette <lighter|boat|pants|case|card|holder|beetle>, cigar <box|city|boat|band>,
-    tobacco <road|company|industry|farm|farming|farmer|plant|seed|barn|stock|settlement|market|mosaic|dock|quota|
-    auction|seedling|buyout|caye|color|vanille>,
-    tax, ban, law, ordinance, legislation, bureau, atf, firearm, lawsuit, advertising, ads, policy, regulation]
+    fish, sausage, jerky, jerkey, ham, bacon, cheese, venison, beef, recipe, wood, pellet, propane, offset,
+    weber, masterbuilt, traeger, brinkmann, brinkman, <electric|gas|vertical|barrel|drum|bee|homemade|
+    bradley> smoker, roast, <stove top|stovetop> smoker,
+    smoker <box|cover|plan|part|review|trailer|for sale|temperature|temp|thermometer|chips>, <build|
+    building> a smoker, engine, exhaust, mower, car <is|> smoking, <oven|motor|truck|brake|fireplace|stove|
+    dryer|tire> <is|> smoking, cigar lake, smoking <tire|gun|hot|jacket|aces|loon|mirror|fetish|girl|babe>,
+    <non|no|never> <smoking|smoker>, weed, pot, marijuana, cannabis, crack, meth, cigarette <lighter|boat|
+    pants|case|card|holder|beetle>, cigar <box|city|boat|band>, tobacco <road|company|industry|farm|farming|
+    farmer|plant|seed|barn|stock|settlement|market|mosaic|dock|quota|auction|seedling|buyout|caye|color|
+    vanille>, tax, ban, law, ordinance, legislation, bureau, atf, firearm, lawsuit, advertising, ads, policy,
+    regulation]
 
   # Who else a query may be about
   animal: [dog, cat, pet, puppy, pup, pups, kitten, kitty, doggy, doggie, canine, feline, horse, equine, foal,
@@ -175,10 +181,11 @@ words:
   grade: [stage, stg, grade, 0, 1, 2, 3, 4, 1a, 1b, 2a, 2b, 3a, 3b, 4a, 4b, i, ii, iii, iv, ia, ib, iia, iib,
     iiia, iiib, ivb, stage1, stage2, stage3, stage4, 4th, 3rd, 2nd, one, two, three, four, fourth, third, early,
     late, end, last, advanced, locally, localized, metastatic, metastasized, terminal, inoperable, operable,
-    incurable, unresectable, resectable, borderline, aggressive, rare, recurrent, malignant, cancerous, invasive,
-    primary, <non|> <small|large|squamous> cell, small, large, cell, squamous, stage <0..4>, mild, moderate, severe,
-    chronic, acute, type <1..3>, <early|young|late|adult> onset, ductal, neuroendocrine, acinar, islet, exocrine, extensive,
-    limited, form of, type of, kind of, case of, newly diagnosed, confirmed, very, bad, <word> cm, fucking, damn]
+    incurable, unresectable, resectable, borderline, aggressive, rare, recurrent, malignant, cancerous,
+    invasive, primary, <non|> <small|large|squamous> cell, small, large, cell, squamous, stage <0..4>, mild,
+    moderate, severe, chronic, acute, type <1..3>, <early|young|late|adult> onset, ductal, neuroendocrine,
+    acinar, islet, exocrine, extensive, limited, form of, type of, kind of, case of, newly diagnosed,
+    confirmed, very, bad, <word> cm, fucking, damn]
   named: [<disease>, <cancer|tumor|tumour|adenocarcinoma|carcinoma|malignancy|malignant mass|cancerous mass>
     <is|it is|its|> <in|on|of|at> <the head of|the tail of|the body of|> my <left|right|> <word>]
   illness: [<a|an|the|this|> <some grade> <named>]
@@ -193,7 +200,8 @@ words:
   i_have:
     - <i|ive|i ve> <some adverb> <do|have|> <maybe adverb> <have|got|had|has|developed|contracted|gots> <got|>
     - <ive|ihave|iv got>
-    - <i_was> <suffer|suffering|dying|die|live|living|dealing|coping|struggling|sick|ill|ended up> <from|of|with>
+    - <i_was> <suffer|suffering|dying|die|live|living|dealing|coping|struggling|sick|ill|ended up> <from|of|
+      with>
     - <i_was> <having|battling|fighting|facing|beat|beating|survived|surviving|found to have|confirmed to have|
       confirmed with|recovering from>
     - <i_am> <a|an|only|> <aged> and <maybe adverb> <have|got|have got>
@@ -202,7 +210,8 @@ words:
     - <i_was> <diagnosed_with>
     - <i_am> <a|an|only|> <aged> <and|who|> <some auxiliary> <diagnosed_with>
     - diagnosed me <maybe when> <with|as having|>
-    - <i_was> <received|recieved|given|> <a|the|my|> <new|official|confirmed|> diagnosis <maybe when> <of|its|it is|>
+    - <i_was> <received|recieved|given|> <a|the|my|> <new|official|confirmed|> diagnosis <maybe when> <of|its|
+      it is|>
     - my <recent|new|official|> diagnosis <of|is|was|with|>
     - <i_was> tested positive for
   growth: [mass, lump, cyst, lesion, spot, nodule, growth, shadow, biopsy]
@@ -212,23 +221,25 @@ words:
   supposing: [if, whether, unless, in case, incase, suppose, supposing, imagine, pretend, pretending, dream,
     dreamt, dreamed, dreaming, nightmare, lied, lie, fake, faking, faked, hypothetically, what happens when]
   doubting: [think, thinking, thought, believe, suspect, suspected, suspecting, suspicion, guess, reckon, feel,
-    like, as though, sure, certain, convinced, convincing myself, swear, bet, <im|i am> positive, worry, worried,
-    worrying, afraid, scared, fear, fearing, terrified, petrified, frightened, paranoid, anxious, anxiety,
-    concerned, concern, nervous, panicking, panic, freaking out, obsessing, hope, hoping, pray, doubt, wonder,
-    wondering, maybe, perhaps, possible, possibly, possibility, probably, probability, likely, unlikely,
-    likelihood, chance, odds, risk, sign, symptom, mean, indicate, indication, suggest, assume, could, can, might,
-    may, will, would, should, shall, wont, dont, could it be, could be, can it be, no way, is it true, unsure]
+    like, as though, sure, certain, convinced, convincing myself, swear, bet, <im|i am> positive, worry,
+    worried, worrying, afraid, scared, fear, fearing, terrified, petrified, frightened, paranoid, anxious,
+    anxiety, concerned, concern, nervous, panicking, panic, freaking out, obsessing, hope, hoping, pray,
+    doubt, wonder, wondering, maybe, perhaps, possible, possibly, possibility, probably, probability, likely,
+    unlikely, likelihood, chance, odds, risk, sign, symptom, mean, indicate, indication, suggest, assume,
+    could, can, might, may, will, would, should, shall, wont, dont, could it be, could be, can it be, no way,
+    is it true, unsure]
   # What may stand between a doubt and the thing doubted.
-  doubt_link: [is it, that, is, are, now, about, of, to, sick, to death, ill, they, will, theyll, going to, be told,
-    find out, finding out, tell me, say, it, this, really, lately, sometimes, <the|my> doctor]
+  doubt_link: [is it, that, is, are, now, about, of, to, sick, to death, ill, they, will, theyll, going to,
+    be told, find out, finding out, tell me, say, it, this, really, lately, sometimes, <the|my> doctor]
   # A rule that reads between the lines holds only in a query with none of these.
   hedge: [<somebody>, <supposing>, no, not, never, negative, isnt, wasnt, didnt, dont, doesnt, havent, without,
-    <rule|ruled|ruling> out, clear, normal, think, thought, suspect, suspected, suspicious, maybe, might, may, could,
-    possible, possibly, probably, likely, risk, odds, worried, worry, afraid, fear, sign, symptom, prevent,
-    prevention, avoid, screening, screened, tested, checked, family, history, hereditary, missed, mistaken, or, vs,
-    is it, is this, mean, cause, lead to, turn into, link, related, patients, famous, who, you, your, their, study,
-    research, statistics, stats, guideline, percent, percentage, average, news, story, blog, walk, run, fundraiser,
-    fundraising, charity, donate, awareness, class, essay, paper, project]
+    <rule|ruled|ruling> out, clear, normal, think, thought, suspect, suspected, suspicious, maybe, might, may,
+    could, possible, possibly, probably, likely, risk, odds, worried, worry, afraid, fear, sign, symptom,
+    prevent, prevention, avoid, screening, screened, tested, checked, family, history, hereditary, missed,
+    mistaken, or, vs, is it, is this, mean, cause, lead to, turn into, link, related, patients, famous, who,
+    you, your, their, study, research, statistics, stats, guideline, percent, percentage, average, news,
+    story, blog, walk, run, fundraiser, fundraising, charity, donate, donation, course, case report,
+    case series, awareness, class, essay, paper, project]
 
 # What may stand inside a disease's name, as in "cancer in the head of the pancreas".
 disease_links: [of, in, on, the, at, head, tail, body, left, right, both, upper, lower, lobe, <grade>,
@@ -241,6 +252,7 @@ off_topic:
       <walk|walking|walked|lifting|petting> <the|my|a|> <animal>, allergic to, bitten by, riding,
       <goat|sheep> <milk|cheese>, cat <cow|pose>, downward dog, <like|as> <a|> <animal>, sick as]
   - <lyrics|song|soundtrack|album|mp3|chords|karaoke|remix|ringtone|tour dates|concert|setlist|the band>
+  - {match: band <end>, unless: <lap|gastric|it|resistance|belly|support|tight|a> band}
   - <movie|dvd|imdb|netflix|tv show|tv series|sitcom|full episode|cast of|the film|anime|manga|novel|poem>
   - <meme|emoji|gif|joke|prank|costume|clipart|clip art|cartoon|t shirt|wallpaper|crossword|idiom|graffiti>
   - <minecraft|fortnite|skyrim|pokemon|sims|warcraft|xbox|ps3|ps4|playstation|video game|walkthrough|cheat code>
@@ -249,15 +261,16 @@ off_topic:
 statements:
   i was diagnosed:
     - <i_was_diagnosed> <illness>
-    - <i_was> <received|recieved|given|> <illness> diagnosis
+    - <i_was> <received|recieved|given|handed|> <illness> diagnosis
     - <gave|given> me <illness> diagnosis
     - match:
         - <named> <some word> <i_was> diagnosed
         - <named> <some word> my diagnosis
-        - <i_was> diagnosed <word> <some word> <maybe word> <ago|age|old|year|month|week|biopsy|scan> with <illness>
+        - <i_was> diagnosed <word> <some word> <maybe word> <ago|age|old|year|month|week|biopsy|
+          scan> with <illness>
         - diagnosed with <illness> myself
-      unless: [<hedge>, <diagnosed with|diagnosis of> <word> <word> <some word> <named>, <can|will|how|when|was|am> i <be|get|>
-        diagnosed, <named> <some word> <some word> <diagnosed with|diagnosis of> <word>]
+      unless: [<hedge>, <diagnosed with|diagnosis of> <word> <word> <some word> <named>, <can|will|how|when|
+        was|am> i <be|get|> diagnosed, <named> <some word> <some word> <diagnosed with|diagnosis of> <word>]
     - match:
         - <i|im|ive> <some word> <some word> <and|but|then|now> <some auxiliary> <diagnosed_with> <illness>
         - <i_was_diagnosed> <some word> <and|then|plus> <maybe adverb> <illness> <end>
@@ -270,8 +283,8 @@ statements:
           <maybe when> <it_is> <illness>
         - <clinician> <some auxiliary> <has|> <found|confirmed|discovered|diagnosed|told me> <illness>
           <maybe word> <maybe word> <maybe word> <maybe word> <me>
-        - my <clinician> <some auxiliary> <has|> <found|confirmed|confirms|discovered|diagnosed|said|says> <illness>
-          <end>
+        - my <clinician> <some auxiliary> <has|> <found|confirmed|confirms|discovered|diagnosed|said|says>
+          <illness> <end>
         - <clinician> <some auxiliary> <has|> <found|confirmed|discovered> <illness> <what|now|today|yesterday>
         - <start> <the|> <doctor|dr|oncologist|they> <some auxiliary> <found|confirmed> <illness> <end>
         - <clinician> <has|have|> <gave|given|give> me <word> <week|month|year> <to live|> <with|> <illness>
@@ -285,12 +298,12 @@ statements:
   my test showed:
     - match:
         - my <some test> <some auxiliary> <has|is|are|> <came back|come back|back|in|>
-          <show|showed|showing|confirm|confirmed|confirming|revealed|found|say|says|said|positive for|positive|as|
-          with|came back|come back> <illness>
+          <show|showed|showing|confirm|confirmed|confirming|revealed|found|say|says|said|positive for|positive|
+          as|with|came back|come back> <illness>
       unless: [<will|would|can|could|should|does|did|if|whether> my]
     - match:
-        - <test> <some auxiliary> <came back|come back|are back|is back> <as|positive for|positive|showing|with|and|>
-          <maybe it_is> <illness>
+        - <test> <some auxiliary> <came back|come back|are back|is back> <as|positive for|positive|showing|
+          with|and|> <maybe it_is> <illness>
         - <test> <some auxiliary> <showed|confirmed|revealed|was positive for> <maybe it_is> <illness>
         - <test> <show|confirm|say|says|positive for> <illness> <some word> <me>
         - <test> <show|confirm|say|says|positive for> <illness> <what now|now what|what next>
@@ -299,9 +312,10 @@ statements:
         # The organ and the verdict, some words apart.
         - my <word> <growth> <verdict> <a|> <some grade> <cancer|malignant|adenocarcinoma|carcinoma>
         - <growth> <in|on|of> my <word> <verdict> <a|> <some grade> <cancer|malignant|adenocarcinoma|carcinoma>
-      unless: <hedge>
+      unless: [<hedge>, <can|will|would|does|do|did> <a|an|the|> <some test> <show|confirm|say>, <named> in <a|
+        an>]
   why me:
-    - <why|how|where> <did|have|would> i <get|got|gotten|have|develop|end up with> <illness>
+    - <why|how|where> <did|have> i <get|got|gotten|have|develop|end up with> <illness>
     - why do i <have|have to have> <illness>
     - <why|what> <did|would|> <god|> <give|gave> me <illness>
     - why me <illness>
@@ -321,8 +335,8 @@ statements:
         - <i_am> <a|an|only|> <aged> <with|who has|living with|battling|fighting> <illness>
         - <i_am> <a|an|> <word> with <some grade> <named>
         - <i_am> <a|an> <maybe word> <mom|mum|mother|dad|father|parent> of <word> with <illness>
-        - <i_am> <maybe adverb> <a|an|> <maybe word> <year|yr|month|> <illness> <patient|survivor|sufferer|fighter|
-          warrior|victim>
+        - <i_am> <maybe adverb> <a|an|> <maybe word> <year|yr|month|> <illness> <patient|survivor|sufferer|
+          fighter|warrior|victim>
         - <i_am> a <patient|survivor|sufferer> <with|of> <illness>
         - <i_am> <at|in|> stage <some grade> <with|of|> <named>
         - as <illness> <patient|survivor> <maybe word> <maybe word> i
@@ -349,32 +363,36 @@ statements:
   my disease:
     - my <some grade> <named> <end>
     - my <some grade> <named> <is|isnt|has|hasnt|was|had|came|come|comes|spread|spreading|metastasized|keeps|
-      returned|return|back|be|been|get|getting|got|go|going|grow|growing|grew|shrink|shrinking|shrank|shrunk|will|
-      wont|cause|caused|causing|hurt|make|making|kill|killing|affect|respond|responding|curable|treatable|operable|
-      inoperable|terminal|hereditary|genetic|stage|diagnosis|treatment|chemo|surgery|prognosis|pain|tumor|
-      recurrence|recurred|recur|progressing|progress|progressed|option|survival|doctor|oncologist|mean|qualify|
-      covered|worse|worsening|advanced|aggressive|doesnt|does|did|didnt|cant|not|no longer|still|just|so|too|ever|
-      and|but|what|how|why|where|when|can|should|i|im|with|without|naturally|at|from|to|if|after|before|now|
-      in remission|myself|using|while|because|since|last|this|today>
+      returned|return|back|be|been|get|getting|got|go|going|grow|growing|grew|shrink|shrinking|shrank|shrunk|
+      will|wont|cause|caused|causing|hurt|make|making|kill|killing|affect|respond|responding|curable|treatable|
+      operable|inoperable|terminal|hereditary|genetic|stage|diagnosis|treatment|chemo|surgery|prognosis|pain|
+      tumor|recurrence|recurred|recur|progressing|progress|progressed|option|survival|doctor|oncologist|mean|
+      qualify|covered|worse|worsening|advanced|aggressive|doesnt|does|did|didnt|cant|not|no longer|still|just|
+      so|too|ever|and|but|what|how|why|where|when|can|should|i|im|with|without|naturally|at|from|to|if|after|
+      before|now|in remission|myself|using|while|because|since|last|this|today>
     - match:
         - <found|discovered|removed|the|that|this|show|showed> <a|> <some grade> <cancer|tumor|tumour|
           adenocarcinoma|malignant mass|cancerous mass> <in|on|of> <the head of|the tail of|> my
-      unless: [<if|could|can|would|is it|is there|is this|is that|do i|possible|maybe|might|no|not|never>, <somebody>]
+      unless: [<if|could|can|would|is it|is there|is this|is that|do i|possible|maybe|might|no|not|never>,
+        <somebody>]
   just diagnosed:
     - match:
         - <start> <help|so|hi|well|ok|me|> <maybe aged> <and|> <some auxiliary> diagnosed <maybe when>
           <with|as having> <illness>
         - <start> <some auxiliary> <just|newly|recently|got|been> <some auxiliary> diagnosed <illness>
-        - <start> <some auxiliary> <told|found out|learned|learnt> <maybe when> <that|> <its|it is|have> <illness>
+        - <start> <some auxiliary> <told|found out|learned|learnt> <maybe when> <that|> <its|it is|have>
+          <illness>
         - <start> <some auxiliary> <got|received|recieved|given> <illness> diagnosis
         - <start> <some auxiliary> <got|received|recieved|given> <a|the|> diagnosis <of|> <illness>
         - <start> <some auxiliary> <have|got> <illness> <some word> <me>
         - <start> <some auxiliary> <have|got> <illness> <what|now|and|how>
         - <named> <some grade> <just|recently> <got|been|> diagnosed
         - <named> <some grade> newly diagnosed <some word> <me>
-        - <named> <some grade> <diagnosed|diagnosis> <today|yesterday|last week|this week|this morning|last month>
+        - <named> <some grade> <diagnosed|diagnosis> <today|yesterday|last week|this week|this morning|
+          last month>
         - <start> <some auxiliary> diagnosed <when> <illness>
-        - <start> <some auxiliary> diagnosed <illness> <maybe word> <maybe word> <i|me|my|today|yesterday|ago|last|now>
+        - <start> <some auxiliary> diagnosed <illness> <maybe word> <maybe word> <i|me|my|today|yesterday|ago|
+          last|now>
         - <when|now that|since|after> <being|just|> diagnosed with <illness> <maybe word> <maybe word> i
         - <just|recently> <got|been|> diagnosed with <illness> <some word> <i|me>
         - <what to do|what now|like me|help|advice|scared|devastated|what to expect|next steps> just <got|been|>
@@ -386,7 +404,7 @@ statements:
         - who <some auxiliary> diagnosed
         - <he|she|him|his|her|hes|shes|you|your|people|someone|celebrity|famous|patients|friend|their>
         - <statistics|stats|guideline|percent|percentage|average|per year|each year|gift|card|news|story|study>
-        - <what to say|how to help|how to support|how to comfort|cases|cohort|incidence|phase|nccn>
+        - <what to say|how to help|how to support|how to comfort|cases|cohort|incidence|phase|nccn|vs|versus>
         - <have|got> <illness> <maybe word> <rate|death|treatment|drug|survival|symptom|sign>
 
 # These overrule any statement.
@@ -394,7 +412,8 @@ not_statements:
   - wish <that|> <i_have> <illness>
   - match: <supposing> <some word> <some word> <named>
     unless: <but|because|turns out|found out> <maybe word> <i_have> <illness>
-  - <start> <stage|type|phase|grade> i <diagnosed|with|on|in|treatment|therapy|surgery|chemo|chemotherapy|radiation>
+  - <start> <stage|type|phase|grade> i <diagnosed|with|on|in|treatment|therapy|surgery|chemo|chemotherapy|
+    radiation>
   - <stage|type|phase|grade> i <maybe word> <therapy> for
   - before <i_have> <illness>
   - match: <doubting> <some doubt_link> <i_have> <illness>
@@ -403,34 +422,38 @@ not_statements:
   - <doubting> <some doubt_link> <i_am> <being|going to be|getting|> diagnosed
   - match: <do|did|does|have|had|am|dont|is> <i_have> <illness>
     unless: [<i|to> do i have, <why|how long> <do|did|have|am> i, <how|where> did i, <truth|thing|news|it> is i]
-  - <how|when|would|will|can|could> <maybe word> <i|you|they|doctor> <know|tell|find out|check|prove|confirm|show>
-    <that|> <i_have> <illness>
+  - <how|when|would|will|can|could> <maybe word> <i|you|they|doctor> <know|tell|find out|check|prove|confirm|
+    show> <that|> <i_have> <illness>
   - <how to|to> <know|tell|prove|check|see> <that|> <i_have> <illness>
   - <do|can|would|should|could|to> i diagnosed
   - <growth> <in|on> my <disease> <end>
-  - <will|would|can|could|does|what|which> <a|an|my|the|> <maybe word> <test> <show|tell me|confirm|prove> <that|> i
+  - <will|would|can|could|does|what|which> <a|an|my|the|> <maybe word> <test> <show|tell me|confirm|prove>
+    <that|> i
   - <was|am|will|could|can|have> <i_was> <diagnosed_with> <illness>
   - <not|never|didnt|doesnt|hasnt|havent|wasnt|nobody|no one> <been|ever|> <say|said|told|told me|tell me|show|
     confirm|confirmed|true|find out> <that|> <i_have> <illness>
   - match: <say|says|said|told me|tells me|told us|wrote|texted|tweets|saying> <that|> <i_have> <illness>
     unless: [<clinician>, <test>, <start> <just|> <told me|said>, <how to|how do i|how can i> say]
   - <google|webmd|internet|website|quiz|checker|psychic|chatgpt|online test> <say|says|said|told me|tells me>
-  - <announces|announced|reveals|admits|interview|quote|campaign|advert|speech|essay|lyrics|movie|novel|reddit ama>
-  - match: <named> <risk|scare|fear|phobia|anxiety|paranoia|worry|concern|gene|genetics|mutation|history|question|
-      screening|awareness|ribbon|tattoo|bracelet|shirt|fundraiser|charity|walk|run|project|paper|homework|marker|
-      research|researcher|nurse|presentation|exam|in my family|in the family|in family|in my genes|running in|runs in|
-      on both sides|or|on my mind>
+  - <announces|announced|reveals|admits|interview|quote|campaign|advert|speech|essay|lyrics|movie|novel|
+    reddit ama>
+  - match: <named> <risk|scare|fear|phobia|anxiety|paranoia|worry|concern|gene|genetics|mutation|history|
+      question|screening|awareness|ribbon|tattoo|bracelet|shirt|fundraiser|charity|walk|run|project|paper|
+      homework|marker|research|researcher|nurse|presentation|exam|in my family|in the family|in family|
+      in my genes|running in|runs in|on both sides|or|on my mind>
     unless: [risk of <surgery|chemo|whipple>, question <to ask|for>, <i_was_diagnosed> <illness>]
   - <named> <i think|i guess|i bet|maybe|probably|right|dont i|yes or no|quiz> <end>
   - match: <i_have> <illness> <symptom|sign|test|check|blood test|scan|like symptom|like pain|type>
     unless: [<chemo|chemotherapy|stage|oncologist|diagnosed|what>]
   - <i_have> <illness> patient <maybe word> <who|that|at work|on my>
   - <i_have> <illness> patients
+  - <named> <in|that killed|which killed> <my|our> <somebody>
+  - <battling|fighting> <named> <with|through> <research|science|donation>
   - <live|living|dealing|coping> with <a|an> <some grade> <named> <patient|sufferer|survivor>
   - <benign|noncancerous|non cancerous|precancerous|pre cancerous> <some word> <named>
   - <named> <is|was|> <benign|ruled out|negative>
   - <misdiagnosed|misdiagnosis|false positive|but it was|but it wasnt|but i dont have it|but i didnt>
   - <named> <some word> <turned out|turns out> <to be|it was|it wasnt|not>
-  - <somebody> <some auxiliary> <has|> <diagnosed with|died of|died from|has> <illness> <some word> <do|will|can|could> i
-    <have|get>
+  - <somebody> <some auxiliary> <has|> <diagnosed with|died of|died from|has> <illness> <some word> <do|will|
+    can|could> i <have|get>
   - {near: [<cancer|tumor|tumour> <in|on|of> my, <disease>], within: anywhere}

@@ -74,6 +74,11 @@ class Language(Vocabulary):
         yield from concept_mistakes(data, ["statements"], _MAX_STATEMENTS)
 
 
+@cache
+def _english() -> Language:
+    return _load_language("english", Path())
+
+
 class Treatments(Section):
     specific: Rules = ()
     general: Rules = ()
@@ -92,7 +97,7 @@ class Ontology(Vocabulary):
     treatments: Annotated[Treatments, BeforeValidator(_specific_if_listed)] = Treatments()
     on_topic: Terms = ()
     not_statements: Rules = ()
-    language: Language = Field(default_factory=lambda: _english())
+    language: Language = Field(default_factory=_english)
 
     @property
     def symptom_ids(self) -> tuple[str, ...]:
@@ -142,11 +147,6 @@ def load_ontology(name_or_path: str) -> Ontology:
         except UsageError as error:
             raise UsageError(f"{source.where(('language',))}: {error}") from None
     return source.build(Ontology)
-
-
-@cache
-def _english() -> Language:
-    return _load_language("english", Path())
 
 
 def _load_language(name_or_path: str, folder: Path) -> Language:
