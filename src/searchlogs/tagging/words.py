@@ -65,7 +65,7 @@ class NumberedTexts:
         places = _Places(numbers, self._lexicon)
         reached = AnyWords().advance(pattern.advance(places.before_words | places.ends, places), places)
         packed = np.frombuffer(reached.to_bytes((count + 7) // 8, "little"), np.uint8)
-        return np.unpackbits(packed, bitorder="little").take(stops - 1).astype(np.bool_)
+        return np.asarray(np.unpackbits(packed, bitorder="little")[stops - 1], np.bool_)
 
 
 class _Places:
