@@ -56,8 +56,8 @@ def main() -> None:
             f"{name} ({len(texts):,}): health {np.mean(codes == HEALTH):.3f}, none {np.mean(codes == 0):.3f}"
         )
 
-    hosts, codes = zip(*read_directory(data / "topics/dmoz-hosts.tsv.gz", held_out=True), strict=True)
-    scores = score(Sample(list(hosts), [[code] for code in codes]), tagger.of_urls(pa.array(hosts)))
+    hosts, listed = zip(*read_directory(data / "topics/dmoz-hosts.tsv.gz", held_out=True), strict=True)
+    scores = score(Sample(list(hosts), [[code] for code in listed]), tagger.of_urls(pa.array(hosts)))
     print(f"DMOZ hosts ({len(hosts):,}): {describe(scores)}")
 
 

@@ -25,6 +25,11 @@ def distinct_lines(path: Path) -> list[str]:
     return texts
 
 
+def with_unknown_words(queries: list[str]) -> list[str]:
+    """The model learnt from the TREC queries. A log has words that it never saw, so a third get one."""
+    return [query + "q" if number % 3 == 0 else query for number, query in enumerate(queries)]
+
+
 def report(name: str, work: Callable[[pa.Array], object], texts: pa.Array) -> None:
     seconds = []
     for _ in range(REPEATS):
@@ -41,7 +46,7 @@ def main() -> None:
     parser.add_argument("hosts", type=Path, help="a host at the start of each line")
     arguments = parser.parse_args()
     pa.set_cpu_count(1)
-    queries = pa.array(distinct_lines(arguments.queries))
+    queries = pa.array(with_unknown_words(distinct_lines(arguments.queries)))
     urls = pa.array([f"http://www.{host}" for host in distinct_lines(arguments.hosts)])
     matcher = Matcher(load_ontology("pancreatic_cancer"))
 

@@ -139,7 +139,7 @@ def _misspelt(texts: list[str], targets: Floats) -> Part:
     def slip(text: str) -> str:
         word = max(text.split(), key=len)
         at = draw.randrange(1, len(word) - 1)
-        this, following = word[at : at + 2]
+        this, following = word[at], word[at + 1]
         typed = draw.choice((following, following + this, this + this + following, "e" + following))
         return text.replace(word, word[:at] + typed + word[at + 2 :], 1)
 

@@ -9,7 +9,7 @@ class TopicSettings(Section):
     model: str = Field(
         "default",
         min_length=1,
-        description='"default", "none" for no topics, or the path of a model from `searchlogs text train`.',
+        description='"default", "none" for no model, or the path of a model from `searchlogs text train`.',
     )
     hosts: str | None = Field(
         None, min_length=1, description="A table of hosts and their topics, which comes first for URLs."

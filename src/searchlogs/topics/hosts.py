@@ -18,6 +18,13 @@ _ANY_HOST = r"^\s*(?:(?:[a-z][a-z0-9+.-]*:)?//)?(?:[^/?#]*@)?(?P<host>\[[^\]/]*\
 # This never has two ways to go on, so RE2 matches it five times faster. It fits nearly every clicked URL.
 _USUAL_HOST = r"^https?://(?P<host>[a-z0-9.-]*)(?:/|$)"
 _MOST_LABELS = 8
+# The model goes by the balance of a name's letters, and so misses one health word among several others.
+_HEALTH_STEMS = (
+    r"health|medical|medicine|cancer|diabet|symptom|disease|syndrome|arthriti|asthma|alzheimer|autism|pancrea|"
+    r"clinic|hospital(?:[^i]|$)|hospice|nursing|surgery|surgeon|physician|pharmacy|chiropract|acupunct|"
+    r"(?:^|[^in])dental|dentist|orthodont|orthopa?edi|pa?ediatri|psychiatr|oncolog|cardiolog|dermatolog|"
+    r"urolog|radiolog|eyecare|therapy"
+)
 
 
 def hosts_of(urls: pa.Array) -> pa.Array:
@@ -31,6 +38,11 @@ def hosts_of(urls: pa.Array) -> pa.Array:
         hosts = pc.replace_with_mask(hosts, unusual, pc.struct_field(found, "host"))
     bare = pc.if_else(pc.starts_with(hosts, "www."), pc.utf8_slice_codeunits(hosts, 4), hosts)
     return pc.ascii_rtrim(bare, ".")
+
+
+def names_health(hosts: pa.Array) -> NDArray[np.bool_]:
+    """Which hosts spell out a word of medicine."""
+    return to_numpy(pc.match_substring_regex(hosts, _HEALTH_STEMS))
 
 
 @dataclass(frozen=True)

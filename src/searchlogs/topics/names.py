@@ -9,7 +9,9 @@ from searchlogs.readers.arrays import from_texts, to_numpy
 from searchlogs.topics import TOPICS
 
 # Curlie puts a language first (/en/Health), and DMOZ its root (Top/Health).
-_FIRST_CATEGORY = r"^[\s/]*(?:(?:top|en)/)?(?P<name>[a-z]+)(?:[ _]+(?:and|&)[ _]+teens)?\s*(?:/|$)"
+_FIRST_CATEGORY = (
+    r"^[\s/]*(?:(?:top|en)\s*[/:>]\s*)?(?P<name>[a-z]+)(?:[ _]+(?:and|&)[ _]+teens)?\s*(?:[/:>]|$)"
+)
 
 
 def topic_codes(names: pa.Array) -> NDArray[np.uint8]:
@@ -17,6 +19,7 @@ def topic_codes(names: pa.Array) -> NDArray[np.uint8]:
     if isinstance(names, pa.ChunkedArray):
         names = names.combine_chunks()
     encoded = names.cast(pa.large_string()).dictionary_encode(null_encoding="encode")
-    first = pc.struct_field(pc.extract_regex(pc.ascii_lower(encoded.dictionary), _FIRST_CATEGORY), "name")
+    spellings = pc.ascii_lower(pc.utf8_trim_whitespace(encoded.dictionary))
+    first = pc.struct_field(pc.extract_regex(spellings, _FIRST_CATEGORY), "name")
     codes = to_numpy(pc.index_in(first, from_texts("", *TOPICS))).astype(np.uint8)
     return codes.take(to_numpy(encoded.indices))

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from searchlogs.readers.arrays import from_numpy, to_numpy
 from searchlogs.settings.topics import TopicSettings
-from searchlogs.topics.hosts import HostTable, hosts_of
+from searchlogs.topics import HEALTH
+from searchlogs.topics.hosts import HostTable, hosts_of, names_health
 from searchlogs.topics.shipped import MODEL_FILE, read_model
 from searchlogs.topics.terms import host_text
 
@@ -48,18 +49,16 @@ class TopicTagger:
 
     def of_urls(self, urls: pa.Array) -> NDArray[np.uint8]:
         """The topic code of each URL's host: from the user's table, the well-known sites, or its spelling."""
-        tables = [self.user_hosts] if self.user_hosts else []
-        if self.settings.model != "none":
-            tables.append(read_model()[1])
-        if not tables or len(urls) == 0:
+        if len(urls) == 0 or (self.settings.model == "none" and not self.user_hosts):
             return np.zeros(len(urls), np.uint8)
         encoded = hosts_of(urls).dictionary_encode(null_encoding="encode")
         hosts = encoded.dictionary
-        codes = np.zeros(len(hosts), np.uint8)
-        for table in tables:
-            codes = np.where(codes, codes, table.topics(hosts))
-        unknown = (codes == 0) & to_numpy(pc.match_substring_regex(hosts, _IS_NAME))
-        codes[unknown] = self.of_queries(host_text(hosts.filter(from_numpy(unknown))))
+        codes = self.user_hosts.topics(hosts) if self.user_hosts else np.zeros(len(hosts), np.uint8)
+        if self.settings.model != "none":
+            codes[(codes == 0) & names_health(hosts)] = HEALTH
+            codes = np.where(codes, codes, read_model()[1].topics(hosts))
+            unknown = (codes == 0) & to_numpy(pc.match_substring_regex(hosts, _IS_NAME))
+            codes[unknown] = self.of_queries(host_text(hosts.filter(from_numpy(unknown))))
         return codes.take(to_numpy(encoded.indices))
 
     def _model(self) -> _Model:
