@@ -53,7 +53,8 @@ def find_logs(workspace: Workspace, arguments: Sequence[str | os.PathLike[str]])
     stamps = {file: digest(workspace.manifest.salt, file, workspace.settings.input) for file in files}
     loaded = set(workspace.manifest.loaded)
     new = [file for file, stamp in stamps.items() if stamp not in loaded]
-    logs.tasks = plan_reads(new, workspace.settings.input) if new else []
+    earlier = [file for file, stamp in stamps.items() if stamp in loaded]
+    logs.tasks = plan_reads(new, workspace.settings.input, loaded=earlier) if new else []
     logs.digests = [stamps[file] for file in new]
     logs.unchanged_files = len(stamps) - len(new)
     folders = {folder for file in new if is_local(file.uri) for folder in Path(file.uri).parents[:2]}
