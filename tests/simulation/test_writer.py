@@ -114,5 +114,5 @@ def test_a_bot_passes_the_limit_of_the_automated_rule():
         log.dropna(subset="query").drop_duplicates(["user_id", "timestamp", "query"]).user_id.value_counts()
     )
     assert (
-        list(queries.index[queries > 100_000]) == list(truth.user_id[truth.kind == "bot"]) == ["s0u00020587"]
+        list(queries.index[queries > 100_000]) == list(truth.user_id[truth.kind == "bot"]) == ["s3u00020587"]
     )

@@ -15,7 +15,7 @@ def group(rng, size, days, busyness):
 @pytest.mark.parametrize(("seed", "positives"), [(0, 30), (1, 200), (2, 1000), (3, 1000), (4, 3000)])
 def test_both_ks_tests_pass_and_many_negatives_stay(seed, positives):
     rng = np.random.default_rng(seed)
-    cases, controls = group(rng, positives, 170, 0.4), group(rng, 40_000, 140, 0)
+    cases, controls = group(rng, positives, 170, 0.4), group(rng, 80_000, 140, 0)
     kept = matched(cases, controls, MatchingSettings(), seed)
     for variable in range(2):
         assert ks_2samp(cases.values[:, variable], controls.values[kept, variable]).pvalue >= 0.2

@@ -30,7 +30,7 @@ def test_statuses_and_lookups_equal_the_twins(bench):
     for seed in range(40):
         rng = random.Random(seed)
         zone, rows = rng.choice(["UTC", "America/New_York"]), random_log(rng, users=12)
-        study = bench(zone, max_queries=128)
+        study = bench(zone, max_queries=115)
         timelines, everyone = study.timelines(rows, rng), people(rows, zone=zone)
         expected = [everyone[user] for user in timelines["user_id"].to_pylist()]
         candidates = Candidates(timelines, study.design)
@@ -42,7 +42,7 @@ def test_statuses_and_lookups_equal_the_twins(bench):
             cutoffs = [time + rng.choice([0, 1, 28 * DAY]) for time in near]
             found = candidates.at(np.array(cutoffs))
             for person, cutoff, status, start, queries in zip(expected, cutoffs, *found, strict=True):
-                assert Status(status).name == person.status(cutoff, max_queries=128)
+                assert Status(status).name == person.status(cutoff, max_queries=115)
                 seen.add(Status(status))
                 if status >= Status.positive:
                     assert start == person.first_symptom

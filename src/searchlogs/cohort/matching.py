@@ -12,7 +12,8 @@ from searchlogs.hashing import uniform
 from searchlogs.segments import Bools, Floats, Ints
 from searchlogs.settings.study import MatchingSettings
 
-_KNOTS = 5
+# KS tests grow stricter with more positives, which can also afford more flexible odds.
+_POSITIVES_PER_KNOT, _FEWEST_KNOTS, _MOST_KNOTS = 200, 5, 30
 _SEARCH_USERS = 50_000
 _SHARE_STEP = 0.95
 _TRIMS = 6
@@ -93,7 +94,8 @@ def _odds(positives: Floats, negatives: Floats, everyone: Floats) -> Floats:
     """The odds of being a positive, from linear splines of log duration and log volume, and their product."""
     logs = np.log1p(positives)
     centre, spread = logs.mean(axis=0), np.log1p(negatives).std(axis=0) + 1e-6
-    knots = np.quantile((logs - centre) / spread, np.linspace(0, 1, _KNOTS + 2)[1:-1], axis=0)
+    count = np.clip(len(positives) // _POSITIVES_PER_KNOT, _FEWEST_KNOTS, _MOST_KNOTS)
+    knots = np.quantile((logs - centre) / spread, np.linspace(0, 1, count + 2)[1:-1], axis=0)
 
     def basis(values: Floats) -> Floats:
         standard = (np.log1p(values) - centre) / spread
