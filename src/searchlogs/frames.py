@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from searchlogs.errors import DataError, SearchlogsError, UsageError, described_without_data
 
@@ -14,6 +15,9 @@ if TYPE_CHECKING:
     from pyspark.sql import DataFrame
 
 Work = Callable[[pa.Table], Iterable[pa.Table]]
+
+# The one column of a frame whose rows are whole Parquet files. Work on it gets their row groups.
+PARQUET_FILE = "parquet_file"
 
 _ERROR_BY_EXIT_CODE = {kind.exit_code: kind for kind in (SearchlogsError, UsageError, DataError)}
 _WORKER_MESSAGE = re.compile(r"searchlogs-error:(\d):([\w=-]+)")
@@ -48,14 +52,22 @@ def _mapped(
     return frame.mapInArrow(run, from_arrow_schema(schema))
 
 
+def _tables(batches: Iterable[pa.RecordBatch], whole_partition: bool) -> Iterator[pa.Table]:
+    for group in [list(batches)] if whole_partition else ([batch] for batch in batches):
+        if group and group[0].schema.names == [PARQUET_FILE]:
+            for file in (pq.ParquetFile(content.as_buffer()) for batch in group for content in batch[0]):
+                yield from (file.read_row_group(at, use_threads=False) for at in range(file.num_row_groups))
+        elif group:
+            yield pa.Table.from_batches(group)
+
+
 def _run(
     work: Work, schema: pa.Schema, batches: Iterable[pa.RecordBatch], whole_partition: bool
 ) -> Iterator[pa.RecordBatch]:
-    groups = [list(batches)] if whole_partition else ([batch] for batch in batches)
     try:
-        for group in groups:
-            if any(batch.num_rows for batch in group):
-                for table in work(pa.Table.from_batches(group)):
+        for rows_in in _tables(batches, whole_partition):
+            if rows_in.num_rows:
+                for table in work(rows_in):
                     # The JVM holds a batch whole, so a large result goes back in parts.
                     rows = max(1, table.num_rows * _BATCH_BYTES // max(table.nbytes, 1))
                     parts = table.select(schema.names).cast(schema).to_batches(rows)

@@ -40,7 +40,7 @@ def held_out_scores(
         ]
     )
     work = partial(_scored, roster, models, flags, width)
-    return map_batches(features.drop("label"), work, schema).toArrow().sort_by("user_key")
+    return map_batches(features, work, schema).toArrow().sort_by("user_key")
 
 
 def _scored(

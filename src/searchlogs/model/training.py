@@ -87,7 +87,6 @@ def train(
     seed: int,
 ) -> Trained:
     """Two passes over `features` serve every trial and fold. Nothing about a held-out label reaches its fold's model."""
-    features = features.select(*_ROWS.names)
     luck = uniform(roster.key, seed, "sample")
     rates = {name: min(1, settings.sampled_negatives / trial.users.sum()) for name, trial in trials.items()}
     drawn = {name: trial.users & (trial.label | (luck < rates[name])) for name, trial in trials.items()}

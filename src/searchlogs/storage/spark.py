@@ -111,7 +111,7 @@ def _embedded_properties() -> dict[str, str]:
 
 
 def _properties(path: Path) -> dict[str, str]:
-    return dict(re.findall(r"^[ \t]*([^#\s=]+)[ \t=]*(.*?)\s*$", path.read_text(), re.MULTILINE))
+    return dict(re.findall(r"^[ \t]*([^#\s=][^\s=]*)[ \t=]*(.*?)\s*$", path.read_text(), re.MULTILINE))
 
 
 def _require_java() -> None:

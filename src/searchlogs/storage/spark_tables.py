@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
+from searchlogs.frames import PARQUET_FILE
 from searchlogs.storage.files import Files, for_spark, without_globs
 
 if TYPE_CHECKING:
@@ -20,12 +21,16 @@ def read_parquet(spark: "SparkSession", locations: Iterable[str], schema: pa.Sch
     return spark.read.schema(from_arrow_schema(schema)).parquet(*map(without_globs, locations))
 
 
+def read_parquet_whole(spark: "SparkSession", files: Iterable[str]) -> "DataFrame":
+    """For `map_batches` only. Arrow decodes text and lists several times faster than the JVM can hand them over."""
+    contents = spark.read.format("binaryFile").load(list(map(without_globs, files)))
+    return contents.select(contents["content"].alias(PARQUET_FILE))
+
+
 def write_parquet(frame: "DataFrame", location: str, partition_by: tuple[str, ...] = ()) -> None:
     # A row may hold a whole timeline, so small row groups are what bounds the memory of readers and writers.
     writer = frame.write.option("parquet.block.size", 32 << 20).option("parquet.page.size.row.check.min", 10)
-    writer.option("parquet.compression.codec.zstd.level", 1).partitionBy(*partition_by).parquet(
-        for_spark(location)
-    )
+    writer.option("compression", "snappy").partitionBy(*partition_by).parquet(for_spark(location))
 
 
 def parquet_names(files: Files, folder: str) -> list[str]:
@@ -57,8 +62,7 @@ def append_delta(frame: "DataFrame", location: str) -> None:
     statistics = ("delta.dataSkippingStatsColumns", "timestamp")
     if "timestamp" not in frame.columns:
         statistics = ("delta.dataSkippingNumIndexedCols", "0")
-    writer = frame.write.format("delta").mode("append").option(*statistics)
-    writer.option("parquet.compression.codec.zstd.level", 1).save(for_spark(location))
+    frame.write.format("delta").mode("append").option(*statistics).save(for_spark(location))
 
 
 def erase_from_delta(location: str, wanted: "DataFrame", condition: str) -> int:

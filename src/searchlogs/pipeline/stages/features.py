@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-import pyarrow as pa
-
 from searchlogs.cohort.members import Members
 from searchlogs.cohort.screening import Design
 from searchlogs.errors import DataError
@@ -21,7 +19,7 @@ from searchlogs.pipeline.workspace import Workspace
 from searchlogs.storage.directory import CATALOGUE, STAGED_FEATURES
 from searchlogs.storage.directory import FEATURES as STAGE
 from searchlogs.storage.manifest import Output
-from searchlogs.storage.spark_tables import parquet_names, read_parquet, write_parquet
+from searchlogs.storage.spark_tables import parquet_names, read_parquet, read_parquet_whole, write_parquet
 from searchlogs.tables import FEATURES
 from searchlogs.tagging.normalise import normalise
 from searchlogs.timelines.build import MAX_STATES
@@ -31,7 +29,6 @@ if TYPE_CHECKING:
 
 ESTIMATORS = "estimators.json"
 _PARTITIONED_BY = ("part", "lead_weeks")
-_IN_FILES = pa.schema(column for column in FEATURES if column.name not in _PARTITIONED_BY)
 
 
 @dataclass(frozen=True)
@@ -45,9 +42,7 @@ class StoredFeatures:
         directory = self.workspace.directory
         folder = directory.inside(self.output, f"rows/part=extra/lead_weeks={lead}")
         extra = [f"{folder}/{name}" for name in parquet_names(directory.files, folder)]
-        return read_parquet(
-            self.workspace.spark, [*directory.feature_files(self.output, lead), *extra], _IN_FILES
-        )
+        return read_parquet_whole(self.workspace.spark, [*directory.feature_files(self.output, lead), *extra])
 
 
 def current_features(workspace: Workspace, cohort: StoredCohort) -> StoredFeatures:

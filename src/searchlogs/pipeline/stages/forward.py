@@ -22,8 +22,7 @@ from searchlogs.pipeline.workspace import Workspace
 from searchlogs.segments import DAY, WEEK, Ints
 from searchlogs.storage.arrow_tables import write_table
 from searchlogs.storage.manifest import Output
-from searchlogs.storage.spark_tables import read_parquet, write_parquet
-from searchlogs.tables import FEATURES
+from searchlogs.storage.spark_tables import read_parquet_whole, write_parquet
 from searchlogs.timelines.build import as_known_at
 
 STAGE, OUTCOMES = "forward", "outcomes.parquet"
@@ -101,7 +100,7 @@ def _scorer_as_of(
         final_trial(members, lead, catalogue),
         Roster(members.key, np.zeros(len(members.key), np.int64), 1),
     )
-    features = read_parquet(workspace.spark, [scratch], FEATURES)
+    features = read_parquet_whole(workspace.spark, [scratch])
     trees = train(features, roster, {MAIN: trial}, catalogue, settings.model, settings.seed).trees[MAIN][
         NO_FOLD
     ]

@@ -13,7 +13,13 @@ from searchlogs.readers.events import EVENT_SCHEMA
 from searchlogs.storage.directory import StudyDirectory
 from searchlogs.storage.manifest import Output
 from searchlogs.storage.spark import partitions_for
-from searchlogs.storage.spark_tables import delta_state, read_delta, read_parquet, write_parquet
+from searchlogs.storage.spark_tables import (
+    delta_state,
+    read_delta,
+    read_parquet,
+    read_parquet_whole,
+    write_parquet,
+)
 from searchlogs.tables import TIMELINES
 from searchlogs.timelines.build import build_timelines, count_by_state
 
@@ -81,8 +87,9 @@ def write_timelines(
             base, new = Timelines(workspace, earlier).frame, sources - taken_in
             rows, states = earlier.facts["rows"], set(earlier.facts["states"])
 
-    events = read_parquet(spark, [study.path(f"{EVENTS}/{name}") for name in sorted(new)], EVENT_SCHEMA)
-    added, seen = count_by_state(events)
+    files = [study.path(f"{EVENTS}/{name}") for name in sorted(new)]
+    added, seen = count_by_state(read_parquet(spark, files, EVENT_SCHEMA))
+    events = read_parquet_whole(spark, files)
     timelines = build_timelines(
         events, recipe.tagger, recipe.rules, partitions_for(spark, rows + added), base
     )
