@@ -44,8 +44,13 @@ def find_logs(workspace: Workspace, arguments: Sequence[str | os.PathLike[str]])
         location = located(argument) if argument else argument
         if argument and delta_state(files_at(location, lambda: workspace.spark), location):
             logs.tables.append(_DELTA + location)
+        elif is_local(location):
+            files += find_local(location)
         else:
-            files += find_local(location) if is_local(location) else _remote_files(workspace, location)
+            store = HadoopFiles(workspace.spark, location)
+            files += _remote_files(store, location)
+            # Credentials may not reach the folders above, so only this one is looked at.
+            logs.simulated |= store.exists(f"{location}/{SIMULATION_SETTINGS}")
     own = workspace.directory.path("")
     files = [file for file in files if not file.uri.startswith(own)]
 
@@ -58,7 +63,7 @@ def find_logs(workspace: Workspace, arguments: Sequence[str | os.PathLike[str]])
     logs.digests = [stamps[file] for file in new]
     logs.unchanged_files = len(stamps) - len(new)
     folders = {folder for file in new if is_local(file.uri) for folder in Path(file.uri).parents[:2]}
-    logs.simulated = any((folder / SIMULATION_SETTINGS).is_file() for folder in folders)
+    logs.simulated |= any((folder / SIMULATION_SETTINGS).is_file() for folder in folders)
     return logs
 
 
@@ -75,8 +80,7 @@ def open_table(workspace: Workspace, name: str) -> "DataFrame":
         ) from None
 
 
-def _remote_files(workspace: Workspace, pattern: str) -> list[LogFile]:
-    files = HadoopFiles(workspace.spark, pattern)
+def _remote_files(files: HadoopFiles, pattern: str) -> list[LogFile]:
     found = [file for match in files.matching(pattern) for file in _files_below(files, match)]
     if not found:
         raise UsageError(f"No log file was found at {pattern}. Give a file, a folder or a glob.")

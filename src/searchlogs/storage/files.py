@@ -14,6 +14,11 @@ from searchlogs.errors import UsageError
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
+_BYTES_AT_ONCE = 16 << 20
+# Hadoop's names for what a file system can do. S3A can do both.
+_APPEARS_WHEN_CLOSED = "fs.capability.outputstream.abortable"
+_UNLESS_PRESENT = "fs.option.create.conditional.overwrite"
+
 
 class Entry(NamedTuple):
     """A file, named relative to the folder that was walked."""
@@ -118,17 +123,23 @@ class LocalFiles:
 
 class HadoopFiles:
     def __init__(self, spark: "SparkSession", location: str) -> None:
-        jvm: Any = spark._jvm
-        self._path = jvm.org.apache.hadoop.fs.Path
+        self._gateway: Any = spark.sparkContext._gateway
+        self._hadoop = self._gateway.jvm.org.apache.hadoop.fs
+        self._path = self._hadoop.Path
+        self._conf = spark._jsparkSession.sessionState().newHadoopConf()
         try:
-            self._system = self._path(location).getFileSystem(
-                spark._jsparkSession.sessionState().newHadoopConf()
-            )
+            self._system = self._path(location).getFileSystem(self._conf)
+            # Wrong credentials and a missing bucket show only at the first request.
+            self.exists(location)
         except Exception as error:
-            cause = next(
-                (line for line in str(error).splitlines() if line.startswith(": ")), ": unknown cause"
-            )
-            raise UsageError(f"{location}: Spark cannot reach this{cause}. See docs/spark.md.") from None
+            cause = re.search(r"^: (.*?)\.?$", str(error), re.MULTILINE)
+            raise UsageError(
+                f"{location}: Spark cannot reach this: {cause[1] if cause else error}. See docs/spark.md."
+            ) from None
+        self._is_object_store, self._creates_once = (
+            self._system.hasPathCapability(self._path(location), capability)
+            for capability in (_APPEARS_WHEN_CLOSED, _UNLESS_PRESENT)
+        )
 
     def exists(self, location: str) -> bool:
         return bool(self._system.exists(self._path(location)))
@@ -161,18 +172,35 @@ class HadoopFiles:
             raise FileNotFoundError(2, "No such file", location)
         stream = self._system.open(self._path(location))
         try:
-            return b"".join(iter(lambda: bytes(stream.readNBytes(16 << 20)), b""))
+            return b"".join(iter(lambda: bytes(stream.readNBytes(_BYTES_AT_ONCE)), b""))
         finally:
             stream.close()
 
     def write(self, location: str, content: bytes) -> None:
-        draft = self._drafted(location, content)
-        self.delete(location)
-        self.move(draft, location)
+        if self._is_object_store:
+            _fill(self._system.create(self._path(location), True), content)
+            return
+        # Only FileContext can replace a file in one step.
+        rename = getattr(self._hadoop, "Options$Rename")
+        options = self._gateway.new_array(rename, 1)
+        options[0] = rename.OVERWRITE
+        context = self._hadoop.FileContext.getFileContext(self._system.getUri(), self._conf)
+        context.rename(self._path(self._drafted(location, content)), self._path(location), options)
 
     def create(self, location: str, content: bytes) -> None:
+        if self.exists(location):
+            raise FileExistsError(location)
+        if self._creates_once:
+            stream = self._system.createFile(self._path(location)).must(_UNLESS_PRESENT, "true").build()
+            try:
+                _fill(stream, content)
+            except Exception as error:
+                if "RemoteFileChangedException" in str(error):
+                    raise FileExistsError(location) from None
+                raise
+            return
         draft = self._drafted(location, content)
-        if self.exists(location) or not self._system.rename(self._path(draft), self._path(location)):
+        if not self._system.rename(self._path(draft), self._path(location)):
             self.delete(draft)
             raise FileExistsError(location)
 
@@ -187,9 +215,12 @@ class HadoopFiles:
     def _drafted(self, location: str, content: bytes) -> str:
         folder, name = location.rsplit("/", 1)
         draft = f"{folder}/.{name}.{secrets.token_hex(4)}.draft"
-        stream = self._system.create(self._path(draft), True)
-        try:
-            stream.write(content)
-        finally:
-            stream.close()
+        _fill(self._system.create(self._path(draft), True), content)
         return draft
+
+
+def _fill(stream: Any, content: bytes) -> None:
+    """A stream that fails stays open, since closing it would make an object store show the part."""
+    for start in range(0, len(content), _BYTES_AT_ONCE):
+        stream.write(content[start : start + _BYTES_AT_ONCE])
+    stream.close()
