@@ -33,6 +33,8 @@ class DuckDB:
     def table(self, name: str, query: str) -> None:
         self._connection.execute(f"CREATE TABLE {name} AS {query}")
 
+    large_table = table
+
     def small_table(self, name: str, rows: str | pa.Table) -> None:
         if isinstance(rows, str):
             self.table(name, rows)

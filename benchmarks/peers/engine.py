@@ -12,8 +12,10 @@ class Engine(Protocol):
 
     def view(self, name: str, query: str) -> None: ...
 
-    def table(self, name: str, query: str) -> None:
-        """A result with rows for many users, which is read more than once."""
+    def large_table(self, name: str, query: str) -> None:
+        """A result with about a row for each event."""
+
+    def table(self, name: str, query: str) -> None: ...
 
     def small_table(self, name: str, rows: str | pa.Table) -> None:
         """A query's result or the driver's rows, small enough for every task to hold."""

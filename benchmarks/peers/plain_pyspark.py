@@ -51,9 +51,13 @@ class PlainPySpark:
     def view(self, name: str, query: str) -> None:
         self._spark.sql(query).createTempView(name)
 
-    def table(self, name: str, query: str) -> None:
-        self._spark.sql(query).createTempView(name)
+    def large_table(self, name: str, query: str) -> None:
+        self.view(name, query)
         self._spark.sql(f"CACHE TABLE {name}")
+
+    def table(self, name: str, query: str) -> None:
+        # A checkpoint also cuts the plan short. Caches of caches take longer to plan than to run.
+        self._spark.sql(query).localCheckpoint().createTempView(name)
 
     def small_table(self, name: str, rows: str | pa.Table) -> None:
         frame = self._spark.sql(rows) if isinstance(rows, str) else self._spark.createDataFrame(rows)

@@ -18,7 +18,7 @@ def build_timelines(engine: Engine, ontology: Ontology) -> None:
     engine.small_table(
         "names", f"SELECT user_id, {engine.hashed('user_id')} AS person FROM events GROUP BY user_id"
     )
-    engine.table(
+    engine.large_table(
         "hashed",
         engine.by_user(f"""
         SELECT {engine.hashed("user_id")} AS person, t,
@@ -29,6 +29,7 @@ def build_timelines(engine: Engine, ontology: Ontology) -> None:
     )
 
     # Only distinct texts that pass the prefilter face the full patterns.
+    engine.table("texts", "SELECT DISTINCT wording, candidate FROM hashed WHERE candidate IS NOT NULL")
     concepts = " + ".join(
         f"CASE WHEN {holds(patterns.concepts[concept])} THEN CAST({1 << bit} AS BIGINT) ELSE 0 END"
         for bit, concept in enumerate(ontology.concept_ids)
@@ -38,7 +39,7 @@ def build_timelines(engine: Engine, ontology: Ontology) -> None:
         f"""
         SELECT wording, candidate, {concepts} AS concepts, {holds(patterns.disease)} AS naming,
             {holds(patterns.treatment)} AS treatment, {holds(patterns.specific_treatment)} AS specific
-        FROM (SELECT DISTINCT wording, candidate FROM hashed WHERE candidate IS NOT NULL)""",
+        FROM texts""",
     )
     marked = f"trim({engine.replaced('candidate', patterns.mention, MARK)})"
     engine.small_table(
@@ -50,7 +51,7 @@ def build_timelines(engine: Engine, ontology: Ontology) -> None:
         SELECT wording, concepts, naming, treatment, specific, {holds(patterns.statement, "marked")}
         FROM (SELECT *, {marked} AS marked FROM candidates WHERE naming)""",
     )
-    engine.drop("candidates")
+    engine.drop("texts", "candidates")
     engine.view(
         "tagged",
         """
@@ -61,7 +62,7 @@ def build_timelines(engine: Engine, ontology: Ontology) -> None:
     )
 
     # One sort both merges the rows of a query and finds where sessions and days start.
-    engine.table(
+    engine.large_table(
         "queries",
         f"""
         SELECT person, t, wording, concepts, treatment, specific,
