@@ -61,7 +61,7 @@ def test_public_files_open_without_searchlogs(finished):
     rows = pq.read_table(finished / "features")["lead_weeks"].to_pylist()
     assert rows.count(1) == metrics["overall"]["positives"] + metrics["overall"]["negatives"]
     model = json.loads((finished / "model.json").read_text())["leads"]["1"]
-    assert lightgbm.Booster(model_str=model["lightgbm"]).num_feature() == len(model["features"])
+    assert lightgbm.Booster(model_str=model["lightgbm"]).num_feature() == 1 + len(model["tree_features"])
     assert "simulated" in (finished / "report.html").read_text()
 
 

@@ -58,6 +58,16 @@ def _streams(queries, clicks):
         )
         for concept in concepts:
             streams[f"{kind}__{concept}"] = [q for q in queries if concept in q.concepts], queries
+    firsts = [next(q for q in queries if q.session == session) for session in sorted(_sessions(queries))]
+    streams["sessions"], streams["further_symptoms"] = (firsts, queries), ([], queries)
+    for symptom in SYMPTOMS:
+        mentions, _ = streams[f"symptom__{symptom}"]
+        is_further = mentions and mentions[0].time > streams["symptoms"][0][0].time
+        further = [
+            next(q for q in mentions if q.session == s) for s in sorted(_sessions(mentions)) if is_further
+        ]
+        streams[f"further_symptom__{symptom}"] = further, queries
+        streams["further_symptoms"][0].extend(further)
     return streams
 
 
@@ -112,6 +122,8 @@ def features(person, start, end, wanted):
         name, series = "__".join(key), [window[key] for window in windows]
         if name in wanted:
             found[name] = value
+            if name.startswith("further_"):
+                continue
             if key[1] not in _WITHOUT_SERIES:
                 slope = found[f"{name}__slope"] = _slope(series)
                 found[f"{name}__trend"] = nan if isnan(slope) else (slope > 1e-13) - (slope < -1e-13)

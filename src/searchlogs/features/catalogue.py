@@ -27,8 +27,8 @@ class Feature(NamedTuple):
     for_model: bool = True
     # How many features of the same kind compete to be chosen, such as one for each topic.
     siblings: int = 1
-    # Counts of symptoms and risk factors, whose effect should not change direction as they grow.
-    monotone: bool = False
+    # Whether the model's starting score sums it.
+    additive: bool = False
 
 
 @dataclass(frozen=True)
@@ -74,9 +74,7 @@ def build_catalogue(vocabulary: Vocabulary) -> list[Feature]:
         pairs = list(permutations(vocabulary.symptoms, 2))
         for first, then in pairs:
             meaning = f"whether a query about {in_words(first)} came before one about {in_words(then)}"
-            features.append(
-                Feature(order_feature(first, then), "Temporal", meaning, siblings=len(pairs), monotone=True)
-            )
+            features.append(Feature(order_feature(first, then), "Temporal", meaning, siblings=len(pairs)))
     if vocabulary.has("Demographic"):
         features += _demographic(vocabulary.states)
     return features
@@ -95,7 +93,6 @@ def catalogue_from_json(content: bytes) -> list[Feature]:
 
 
 def _of_statistic(family: Family, statistic: Statistic, temporal: bool) -> list[Feature]:
-    is_concept = family.feature_class in ("SymptomGeneral", "SymptomSpecific", "RiskFactor")
     whole = [
         Feature(
             feature_name(dimension.name, statistic),
@@ -104,7 +101,7 @@ def _of_statistic(family: Family, statistic: Statistic, temporal: bool) -> list[
             absent="missing" if statistic.missing_if_empty else "zero",
             requires=(f"{statistic.needs}__count", 1) if statistic.needs else None,
             siblings=len(family.dimensions),
-            monotone=is_concept and not statistic.missing_if_empty,
+            additive=statistic.additive,
         )
         for dimension in family.dimensions
     ]
@@ -121,7 +118,7 @@ def _of_statistic(family: Family, statistic: Statistic, temporal: bool) -> list[
             requires=(WINDOW_COUNTS[statistic.needs], 2),
             # A tree splits on a slope's sign as easily as on the slope.
             for_model=variant != "trend",
-            monotone=False,
+            additive=False,
         )
         for variant, meaning in variants.items()
         for feature in whole

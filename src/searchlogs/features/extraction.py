@@ -76,7 +76,9 @@ def _behaviour(vocabulary: Vocabulary, periods: Spans) -> Iterator[Block]:
     temporal = vocabulary.has("Temporal")
     for family in vocabulary.families:
         cells = Cells(periods, family.stream(periods))
-        series = Series(windows, Cells(windows.spans, family.stream(windows.spans))) if temporal else None
+        series = None
+        if temporal and any(statistic.has_series for statistic in family.statistics):
+            series = Series(windows, Cells(windows.spans, family.stream(windows.spans)))
         for statistic in family.statistics:
             name = feature_name(family.dimensions[0].name, statistic)
             yield Block(name, cells.span, cells.dimension, statistic.compute(cells))

@@ -1,6 +1,7 @@
 """The one table that features come from: streams × dimensions × statistics."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -29,6 +30,8 @@ def in_words(concept: str) -> str:
 
 def families(symptoms: Sequence[str], risk_factors: Sequence[str], settings: FeatureSettings) -> list[Family]:
     recent = [stat.recent(days) for days in settings.half_life_days]
+    summed = [statistic.summed() for statistic in recent]
+    of_further = [replace(stat.COUNT, has_series=False).summed(), *summed]
     of_queries = [stat.COUNT, stat.QUERY_SHARE, stat.SESSIONS, stat.SESSION_SHARE, stat.GAP, stat.HOUR_OF_DAY]
     of_clicks = [
         stat.COUNT,
@@ -38,7 +41,7 @@ def families(symptoms: Sequence[str], risk_factors: Sequence[str], settings: Fea
         stat.GAP,
         stat.HOUR_OF_DAY,
     ]
-    of_history = [stat.SESSIONS, stat.ACTIVE_DAYS, stat.WORDINGS, stat.SESSION_MINUTES, stat.PER_DAY]
+    of_history = [stat.SESSIONS.summed(), stat.ACTIVE_DAYS, stat.WORDINGS, stat.SESSION_MINUTES, stat.PER_DAY]
     pace = [stat.COUNT, stat.PER_SESSION, stat.GAP, stat.HOUR_OF_DAY]
 
     def each(prefix: str, ids: Sequence[str], holds: str) -> list[Dimension]:
@@ -62,6 +65,7 @@ def families(symptoms: Sequence[str], risk_factors: Sequence[str], settings: Fea
             [Dimension("clicks", "clicks")],
             [*pace, stat.QUERY_SHARE.called("per_query", "clicks per query"), stat.CLICKED_QUERIES],
         ),
+        ("SearchHistory", "session_starts", [Dimension("sessions", "sessions")], summed),
         ("QueryTopic", "query_topics", each("query_topic", TOPICS, "queries about {}"), of_queries),
         ("URLTopic", "url_topics", each("url_topic", TOPICS, "clicks on {} sites"), of_clicks),
         (
@@ -89,6 +93,18 @@ def families(symptoms: Sequence[str], risk_factors: Sequence[str], settings: Fea
             [stat.ANY, *of_queries, stat.WORDINGS, stat.ONSET_GAP, *recent],
         ),
         (
+            "SymptomGeneral",
+            "all_further_symptoms",
+            [Dimension("further_symptoms", "mentions (one a session) of symptoms other than the first")],
+            of_further,
+        ),
+        (
+            "SymptomSpecific",
+            "further_symptoms",
+            each("further_symptom", symptoms, "sessions about {}, unless it was the first symptom"),
+            of_further,
+        ),
+        (
             "SymptomSpecific",
             "symptom_clicks",
             clicked_after("symptom", symptoms),
@@ -98,13 +114,13 @@ def families(symptoms: Sequence[str], risk_factors: Sequence[str], settings: Fea
             "RiskFactor",
             "risk_factors",
             each("risk_factor", risk_factors, "queries about {}"),
-            [stat.ANY, stat.COUNT, stat.QUERY_SHARE],
+            [stat.ANY.summed(), stat.COUNT, stat.QUERY_SHARE],
         ),
         (
             "RiskFactor",
             "risk_factor_onsets",
             [Dimension("distinct_risk_factors", "distinct risk factors")],
-            [stat.COUNT],
+            [stat.COUNT.summed()],
         ),
     ]
     return [

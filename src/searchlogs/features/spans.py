@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from searchlogs.segments import DAY, Floats, Ints, expand, first_at_or_after, offsets_of, starts_run
+from searchlogs.segments import DAY, NEVER, Floats, Ints, expand, first_at_or_after, offsets_of, starts_run
 from searchlogs.timelines import records as rec
 from searchlogs.timelines.history import History, local_times
 from searchlogs.topics import TOPICS
@@ -131,6 +131,29 @@ class Spans:
         place, concept = self._mentions
         is_symptom = concept < self.activity.symptoms
         return self.queries.subset(place[is_symptom], concept[is_symptom])
+
+    @cached_property
+    def further_symptoms(self) -> Stream:
+        """Each session's first mention of each symptom, but for the symptoms that the span's first mention has.
+
+        Everyone in the cohort has a first symptom, and people return to it. It is those that follow which tell.
+        """
+        mentions = self.symptoms
+        time, opening = mentions["time"], np.full(self.size, NEVER)
+        np.minimum.at(opening, mentions.span, time)
+        starts = starts_run(mentions.dimension, mentions.span)
+        is_further = (time > opening[mentions.span])[starts][np.cumsum(starts) - 1]
+        kept = np.flatnonzero(is_further & (starts | starts_run(mentions["session"])))
+        return mentions.subset(kept, mentions.dimension[kept])
+
+    @cached_property
+    def all_further_symptoms(self) -> Stream:
+        mentions = self.further_symptoms
+        return mentions.subset(np.lexsort((mentions.row, mentions.span)))
+
+    @cached_property
+    def session_starts(self) -> Stream:
+        return self.queries.subset(np.flatnonzero(starts_run(self.queries.span, self.queries["session"])))
 
     @cached_property
     def risk_factors(self) -> Stream:

@@ -80,6 +80,10 @@ class Statistic:
     needs: str | None = None
     is_ratio: bool = False
     has_series: bool = True
+    additive: bool = False
+
+    def summed(self) -> "Statistic":
+        return replace(self, additive=True)
 
     def called(self, name: str, meaning: str | None = None) -> "Statistic":
         return replace(self, name=name, meaning=meaning or self.meaning)

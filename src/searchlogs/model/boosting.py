@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from searchlogs.model.additive import Additive, fit_additive
 from searchlogs.model.selection import Selection
 from searchlogs.segments import Bools, Floats, Ints
 from searchlogs.settings.study import ModelSettings
@@ -14,24 +15,29 @@ from searchlogs.settings.study import ModelSettings
 if TYPE_CHECKING:
     import lightgbm
 
-_POSITIVES_FOR_ALL_TREES = 200
-_FEWEST_TREES = 30
+_POSITIVES_FOR_ALL_TREES = 300
+_FEWEST_TREES = 15
 
 
 @dataclass(frozen=True)
 class Trees:
+    # The features that make up its inputs.
     columns: Ints
+    start: Additive
+    # The trees read the starting score, and then these inputs.
+    places: Ints
     # LightGBM's own text format.
     text: str
+    # How much each input lowered the training loss.
+    gains: Floats
 
     def evidence(self, inputs: NDArray[np.float32]) -> Floats:
         """What each row adds to the prior log odds. `inputs` holds just `columns`."""
+        start = self.start.evidence(inputs)
         if len(inputs) == 0:
-            return np.zeros(0)
-        return np.asarray(_booster(self.text).predict(inputs, raw_score=True, num_threads=1))
-
-    def gains(self) -> Floats:
-        return np.asarray(_booster(self.text).feature_importance("gain"), np.float64)
+            return start
+        read = _tree_inputs(start, inputs, self.places)
+        return start + np.asarray(_booster(self.text).predict(read, raw_score=True, num_threads=1))
 
 
 def prior_log_odds(positives: float, negatives: float) -> float:
@@ -59,27 +65,41 @@ def fit_trees(
         "bin_construct_sample_cnt": len(label),
         "max_bin": 63,
         "feature_fraction": 0.5,
-        "monotone_constraints": (selection.constraints * settings.monotone).tolist(),
         "force_col_wise": True,
         "deterministic": True,
         # Folds are fitted side by side instead, and the result does not depend on the machine's cores.
         "num_threads": 1,
         "verbosity": -1,
     }
-    # The prior stays outside the trees: pooled folds then share one baseline, whatever each one's share of positives.
+    # The prior stays outside the model: pooled folds then share one baseline, whatever each one's share of positives.
     prior = prior_log_odds(weight[label].sum(), weight[~label].sum())
+    additive = fit_additive(inputs, selection.additive, label, weight, prior)
+    start = additive.evidence(inputs)
     data = lightgbm.Dataset(
-        inputs, label.astype(np.float32), weight=weight, init_score=np.full(len(label), prior)
+        _tree_inputs(start, inputs, selection.for_trees),
+        label.astype(np.float32),
+        weight=weight,
+        init_score=start + prior,
     )
     trees = settings.trees * min(1, label.sum() / _POSITIVES_FOR_ALL_TREES)
     booster = lightgbm.train(parameters, data, int(max(trees, min(_FEWEST_TREES, settings.trees))))
-    return Trees(selection.columns, booster.model_to_string())
+
+    gains, chance = np.zeros(len(selection.columns)), probabilities(start, prior)
+    gains[additive.places] = additive.gains(inputs, weight * chance * (1 - chance))
+    gains[selection.for_trees] += booster.feature_importance("gain")[1:]
+    return Trees(selection.columns, additive, selection.for_trees, booster.model_to_string(), gains)
 
 
 def probabilities(evidence: Floats, prior: float) -> Floats:
-    """In double precision these keep the order of the margins, up to odds of 10¹³ to 1."""
-    chances: Floats = 1 / (1 + np.exp(-np.clip(evidence + prior, -600, 30)))
+    """Log odds beyond 20 are squeezed, not cut, so that the order survives and no score is 0 or 1."""
+    odds = evidence + prior
+    excess = np.maximum(np.abs(odds) - 20, 0)
+    chances: Floats = 1 / (1 + np.exp(np.sign(odds) * (excess - np.log1p(excess)) - odds))
     return chances
+
+
+def _tree_inputs(start: Floats, inputs: NDArray[np.float32], places: Ints) -> NDArray[np.float32]:
+    return np.column_stack([start.astype(np.float32), inputs[:, places]])
 
 
 @lru_cache(maxsize=256)

@@ -15,8 +15,9 @@ _POSITIVES_PER_FEATURE = 4
 
 class Selection(NamedTuple):
     columns: Ints
-    # 1 or -1 where the model's output may only rise or only fall with the feature; otherwise 0.
-    constraints: Ints
+    # Places in `columns`: those that the starting score sums, and those that trees may split on.
+    additive: Ints
+    for_trees: Ints
 
 
 class Moments:
@@ -51,6 +52,7 @@ def select(z: Floats, positives: int, catalogue: Sequence[Feature], candidates: 
     merit = z[candidates] ** 2 - 2 * np.log([catalogue[column].siblings for column in candidates])
     merit[z[candidates] == 0] = -np.inf
     count = min(most, max(_FEWEST_FEATURES, positives // _POSITIVES_PER_FEATURE))
-    columns = np.sort(candidates[np.argsort(-merit, kind="stable")[:count]])
-    monotone = np.array([catalogue[column].monotone for column in columns])
-    return Selection(columns, np.sign(z[columns]).astype(np.int64) * monotone)
+    best = np.sort(candidates[np.argsort(-merit, kind="stable")[:count]])
+    additive = candidates[[catalogue[column].additive for column in candidates]]
+    columns = np.union1d(best, additive)
+    return Selection(columns, np.searchsorted(columns, additive), np.searchsorted(columns, best))

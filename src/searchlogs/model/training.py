@@ -15,6 +15,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 from scipy import sparse
+from threadpoolctl import threadpool_limits
 
 from searchlogs.features.catalogue import Feature
 from searchlogs.features.matrix import from_lists, model_inputs, to_lists
@@ -86,7 +87,7 @@ def train(
     settings: ModelSettings,
     seed: int,
 ) -> Trained:
-    """Two passes over `features` serve every trial and fold. Nothing about a held-out label reaches its fold's model."""
+    """Two passes over `features` serve every trial and fold. No held-out label reaches its fold's model."""
     luck = uniform(roster.key, seed, "sample")
     rates = {name: min(1, settings.sampled_negatives / trial.users.sum()) for name, trial in trials.items()}
     drawn = {name: trial.users & (trial.label | (luck < rates[name])) for name, trial in trials.items()}
@@ -119,7 +120,8 @@ def train(
         hard_share = min(_MOST_HARD_SHARE, settings.hard_negatives / trials[name].users.sum())
         return _Scout(trees, float(np.quantile(negatives, 1 - hard_share)) if len(negatives) else np.inf)
 
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    # Each fit keeps to one thread, so that its sums do not depend on the machine's cores.
+    with threadpool_limits(1), ThreadPoolExecutor(os.cpu_count()) as pool:
         sampled = [job for job in selections if rates[job[0]] < 1 and settings.hard_negatives]
         scouts = dict(zip(sampled, pool.map(lambda job: first_look(*job), sampled), strict=True))
         if scouts:

@@ -16,8 +16,8 @@ _LISTED = 20
 def feature_weights(
     trees: Trees, trial: Trial, sample: Rows, catalogue: Sequence[Feature]
 ) -> list[dict[str, Any]]:
-    """A weight is the feature's total gain over the top one's. Direction is the sign of its correlation with the label."""
-    gains = trees.gains()
+    """A weight is a feature's gain over the top one's. Direction is the sign of its correlation with the label."""
+    gains = trees.gains
     top = [place for place in np.argsort(-gains, kind="stable")[:_LISTED] if gains[place] > 0]
     rows = np.flatnonzero(trial.users[sample.place])
     label = trial.label[sample.place[rows]]

@@ -82,12 +82,11 @@ class FeatureSettings(Section):
 
 class ModelSettings(Section):
     folds: int = Field(10, ge=2, le=100)
-    max_features: PositiveInt = 80
-    trees: PositiveInt = 150
-    leaves: int = Field(4, ge=2, le=4096)
+    max_features: PositiveInt = 60
+    trees: PositiveInt = 50
+    leaves: int = Field(8, ge=2, le=4096)
     learning_rate: float = Field(0.1, gt=0, le=1)
-    l2: PositiveFloat = 10
-    monotone: bool = True
+    l2: PositiveFloat = 20
     sampled_negatives: int = Field(20_000, ge=100)
     hard_negatives: NonNegativeInt = 10_000
 

@@ -148,7 +148,7 @@ def _build(
         "first_alerts": None if threshold is None else int(first_alert.sum()),
         "person_years": watch.person_years,
         "first_alerts_per_person_year": watch.first_alerts_per_person_year,
-        "drift": drift(then, now, lead.features, trees.gains()),
+        "drift": drift(then, now, lead.features, trees.gains),
     }
 
 

@@ -106,9 +106,9 @@ def _build(workspace: Workspace, features: StoredFeatures, output: Output) -> No
         if MAIN not in trials:
             continue
         final = trained.trees[MAIN][NO_FOLD]
-        models[lead] = LeadModel(
-            features=[catalogue[column].name for column in final.columns],
-            lightgbm=final.text,
+        models[lead] = LeadModel.of(
+            final,
+            catalogue,
             prior_log_odds=trials[MAIN].prior,
             longest_lookup_days=longest[lead],
             estimators=estimators[str(lead)],
