@@ -6,6 +6,7 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 import psutil
@@ -18,6 +19,7 @@ class Measurement(NamedTuple):
     seconds: float
     # Resident memory, summed over the process tree. Pages that processes share count for each, so this errs high.
     peak_bytes: int
+    stage_peaks: dict[str, int]
     stdout: str
     stderr: str
 
@@ -31,19 +33,23 @@ class Measurement(NamedTuple):
 
 
 def measured(command: list[str]) -> Measurement:
-    with tempfile.TemporaryFile("w+") as stdout, tempfile.TemporaryFile("w+") as stderr:
-        started, peak = time.perf_counter(), 0
-        process = subprocess.Popen(list(map(str, command)), stdout=stdout, stderr=stderr)
+    with tempfile.TemporaryDirectory() as folder:
+        stdout, stderr = Path(folder, "stdout"), Path(folder, "stderr")
+        with stdout.open("w") as out, stderr.open("w") as err:
+            started, peaks = time.perf_counter(), {"": 0}
+            process = subprocess.Popen(list(map(str, command)), stdout=out, stderr=err)
         while process.poll() is None:
+            stage = ["", *re.findall(r"(\w+): started", stderr.read_text(errors="replace"))][-1]
             with suppress(psutil.Error):
                 root = psutil.Process(process.pid)
-                peak = max(peak, sum(each.memory_info().rss for each in [root, *root.children(True)]))
+                resident = sum(each.memory_info().rss for each in [root, *root.children(recursive=True)])
+                peaks[stage] = max(peaks.get(stage, 0), resident)
             with suppress(subprocess.TimeoutExpired):
                 process.wait(_SAMPLE_SECONDS)
         seconds = time.perf_counter() - started
-        stdout.seek(0)
-        stderr.seek(0)
-        result = Measurement(seconds, peak, stdout.read(), stderr.read())
+        result = Measurement(
+            seconds, max(peaks.values()), peaks, stdout.read_text(), stderr.read_text(errors="replace")
+        )
     if process.returncode:
         sys.stderr.write(result.stderr[-4000:])
         raise subprocess.CalledProcessError(process.returncode, command)

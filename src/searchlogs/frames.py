@@ -55,7 +55,8 @@ def _mapped(
 def _tables(batches: Iterable[pa.RecordBatch], whole_partition: bool) -> Iterator[pa.Table]:
     for group in [list(batches)] if whole_partition else ([batch] for batch in batches):
         if group and group[0].schema.names == [PARQUET_FILE]:
-            for file in (pq.ParquetFile(content.as_buffer()) for batch in group for content in batch[0]):
+            for content in (content for batch in group for content in batch[0]):
+                file = pq.ParquetFile(content.as_buffer())
                 yield from (file.read_row_group(at, use_threads=False) for at in range(file.num_row_groups))
         elif group:
             yield pa.Table.from_batches(group)

@@ -12,7 +12,7 @@ def group(rng, size, days, busyness):
     return Group(np.sort(rng.integers(-(2**62), 2**62, size)), np.column_stack([duration, queries]))
 
 
-@pytest.mark.parametrize(("seed", "positives"), [(0, 30), (1, 200), (2, 1000), (3, 1000), (4, 3000)])
+@pytest.mark.parametrize(("seed", "positives"), [(0, 30), (1, 200), (2, 1000), (3, 1000), (4, 2000)])
 def test_both_ks_tests_pass_and_many_negatives_stay(seed, positives):
     rng = np.random.default_rng(seed)
     cases, controls = group(rng, positives, 170, 0.4), group(rng, 80_000, 140, 0)

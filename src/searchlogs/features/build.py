@@ -27,8 +27,8 @@ if TYPE_CHECKING:
     from pyspark.sql import DataFrame
 
 # Small enough that a slice's arrays stay in the processor's cache, large enough that Python's overhead vanishes.
-_SLICE_BYTES = 6 << 20
-_SLICE_USERS = 4000
+_SLICE_BYTES = 12 << 20
+_SLICE_USERS = 8000
 _ESTIMATOR_USERS = 10_000
 _INPUT_ROWS = pa.schema([FEATURES.field(name) for name in ("user_key", "lead_weeks", "indices", "values")])
 

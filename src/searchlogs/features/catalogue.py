@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import permutations
 from typing import Literal, NamedTuple
 
@@ -40,7 +41,7 @@ class Vocabulary:
     states: tuple[str, ...]
     settings: FeatureSettings
 
-    @property
+    @cached_property
     def families(self) -> list[Family]:
         return families(self.symptoms, self.risk_factors, self.settings)
 

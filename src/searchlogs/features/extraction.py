@@ -49,9 +49,8 @@ def extract(
             stored &= numbers != 0
         kept = slice(None) if stored.all() else np.flatnonzero(stored)
         rows.append(block.period[kept].astype(np.int32))
-        columns.append(
-            np.broadcast_to(block.dimension, len(numbers))[kept].astype(np.int32) + np.int32(first)
-        )
+        dimension = block.dimension if isinstance(block.dimension, int) else block.dimension[kept]
+        columns.append(np.full(len(rows[-1]), dimension + np.int32(first), np.int32))
         values.append(numbers[kept])
     entries = (np.concatenate(values), (np.concatenate(rows), np.concatenate(columns)))
     return sparse.csr_array(entries, shape=(periods.size, len(column_of)))
