@@ -11,8 +11,9 @@ from searchlogs.pipeline.recipe import digest
 from searchlogs.pipeline.workspace import Workspace
 from searchlogs.readers.sources import LogFile, ReadTask, find_local, plan_reads
 from searchlogs.simulation.folder import SETTINGS as SIMULATION_SETTINGS
+from searchlogs.storage.delta_log import delta_state
 from searchlogs.storage.files import HadoopFiles, files_at, is_local, located
-from searchlogs.storage.spark_tables import delta_state, read_delta
+from searchlogs.storage.spark_tables import read_delta
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame

@@ -1,8 +1,5 @@
 """Reading and writing a study's Parquet and Delta tables through Spark."""
 
-import hashlib
-import json
-import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -37,22 +34,6 @@ def parquet_names(files: Files, folder: str) -> list[str]:
     return [entry.name for entry in files.walk(folder) if entry.name.endswith(".parquet")]
 
 
-def delta_state(files: Files, location: str) -> str | None:
-    """A digest that changes with every commit to the table, found without Spark. None if there is no table."""
-    commit = _last_commit(files, location)
-    return None if commit is None else hashlib.sha256(commit).hexdigest()
-
-
-def rows_last_written(files: Files, location: str) -> int:
-    actions = map(json.loads, (_last_commit(files, location) or b"").splitlines())
-    return sum(json.loads(action["add"]["stats"])["numRecords"] for action in actions if "add" in action)
-
-
-def _last_commit(files: Files, location: str) -> bytes | None:
-    commits = [name for name in files.names(f"{location}/_delta_log") if re.fullmatch(r"\d{20}\.json", name)]
-    return files.read(f"{location}/_delta_log/{commits[-1]}") if commits else None
-
-
 def read_delta(spark: "SparkSession", location: str) -> "DataFrame":
     return spark.read.format("delta").load(for_spark(location))
 
@@ -66,7 +47,7 @@ def append_delta(frame: "DataFrame", location: str) -> None:
 
 
 def erase_from_delta(location: str, wanted: "DataFrame", condition: str) -> int:
-    """Delete the rows of `stored` that meet `condition` with a row of `wanted`, from every version. Returns how many."""
+    """Delete `stored` rows that meet `condition` with a `wanted` row, from every version, and count them."""
     from delta import DeltaTable
 
     spark = wanted.sparkSession

@@ -12,8 +12,9 @@ from searchlogs.pipeline.stages.ingest import EVENTS, REJECTED
 from searchlogs.pipeline.workspace import Workspace
 from searchlogs.segments import Ints
 from searchlogs.storage.arrow_tables import read_table, remove_users
+from searchlogs.storage.delta_log import delta_state
 from searchlogs.storage.directory import FEATURES
-from searchlogs.storage.spark_tables import delta_state, erase_from_delta, parquet_names
+from searchlogs.storage.spark_tables import erase_from_delta, parquet_names
 from searchlogs.tables import user_keys
 
 _CONDITIONS = {

@@ -11,9 +11,10 @@ from searchlogs.errors import DataError, SearchlogsError
 from searchlogs.ingestion import batch
 from searchlogs.pipeline.logs import Logs, open_table
 from searchlogs.pipeline.workspace import Workspace
+from searchlogs.storage.delta_log import data_files, delta_state
 from searchlogs.storage.files import without_globs
 from searchlogs.storage.spark import EVENTS_PER_PARTITION, partitions_for
-from searchlogs.storage.spark_tables import append_delta, delta_state, read_delta, rows_last_written
+from searchlogs.storage.spark_tables import append_delta, read_delta
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame
@@ -163,8 +164,8 @@ def _store_events(
     from pyspark.sql import functions as sql
 
     location = workspace.directory.path(EVENTS)
-    before, stored = delta_state(workspace.files, location), None
-    if before is not None:
+    before, stored = sum(data_files(workspace.files, location).values()), None
+    if before:
         first, last = (end.value for end in (pc.min(tally["earliest"]), pc.max(tally["latest"])))
         period = (sql.timestamp_micros(sql.lit(end)) for end in (first, last))
         stored = read_delta(workspace.spark, location).where(sql.col("timestamp").between(*period))

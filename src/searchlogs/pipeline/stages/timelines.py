@@ -10,11 +10,11 @@ from searchlogs.pipeline.recipe import Recipe, digest
 from searchlogs.pipeline.stages.ingest import EVENTS
 from searchlogs.pipeline.workspace import Workspace
 from searchlogs.readers.events import EVENT_SCHEMA
+from searchlogs.storage.delta_log import delta_state
 from searchlogs.storage.directory import StudyDirectory
 from searchlogs.storage.manifest import Output
 from searchlogs.storage.spark import partitions_for
 from searchlogs.storage.spark_tables import (
-    delta_state,
     read_delta,
     read_parquet,
     read_parquet_whole,
