@@ -46,7 +46,8 @@ def main() -> None:
     for point in ours["tpr_at_fpr"]:
         low, high = point["interval"]
         print(
-            f"FPR {point['fpr']:g}: TPR {point['tpr']:.3f} ({low:.3f} to {high:.3f}); best possible {tpr_at(best, point['fpr'])['tpr']:.3f}"
+            f"FPR {point['fpr']:g}: TPR {point['tpr']:.3f} ({low:.3f} to {high:.3f}); "
+            f"best possible {tpr_at(best, point['fpr'])['tpr']:.3f}"
         )
 
 

@@ -58,8 +58,9 @@ def simulated_study(scenario: str, seed: int, folder: Path) -> None:
     for lead, cohort in zip(metrics["leads"], metrics["cohort"], strict=True):
         matching = cohort["matching"]
         print(
-            f"{scenario}, seed {seed}, lead {lead['lead_weeks']}: {lead['positives']:,} positives, AUROC {lead['auroc']:.3f}, "
-            f"KS p {[round(test['p'], 2) for test in matching['after'].values()]}, {matching['kept_share']:.0%} of negatives kept",
+            f"{scenario}, seed {seed}, lead {lead['lead_weeks']}: {lead['positives']:,} positives, "
+            f"AUROC {lead['auroc']:.3f}, KS p {[round(test['p'], 2) for test in matching['after'].values()]}, "
+            f"{matching['kept_share']:.0%} of negatives kept",
             flush=True,
         )
     if scenario == "signal":

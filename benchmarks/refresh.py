@@ -51,7 +51,8 @@ def main() -> None:
         refresh = searchlogs("refresh", day, "--out", study)
         record = json.loads((study / "refreshes.json").read_text())[-1]
     print(
-        f"refresh with {record['rows']['stored']:,} events, scoring {record['scored']:,} users: {refresh} {refresh.stages}"
+        f"refresh with {record['rows']['stored']:,} events, scoring {record['scored']:,} users: "
+        f"{refresh} {refresh.stages}"
     )
     print(
         f"A refresh takes {refresh.seconds / (run.seconds + score.seconds):.3f} of a rebuild (run, then score)."

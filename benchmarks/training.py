@@ -90,7 +90,8 @@ def main() -> None:
             tested.append([table["label"].to_numpy() == 1, *(model(matrix) for model in models.values())])
         label, *scores = map(np.concatenate, zip(*tested, strict=True))
         print(
-            f"seed {seed}: {seconds['all rows'] / seconds['searchlogs']:.1f}× faster; tested on {label.sum()} of {len(label):,}"
+            f"seed {seed}: {seconds['all rows'] / seconds['searchlogs']:.1f}× faster; "
+            f"tested on {label.sum()} of {len(label):,}"
         )
         for name, score in zip(models, scores, strict=True):
             summary = summarise(Scored(label, np.zeros(len(label), np.int64), score), EvaluationSettings())

@@ -21,8 +21,8 @@ _CATALOGUE = build_catalogue(
     Vocabulary(_ONTOLOGY.symptom_ids, _ONTOLOGY.risk_factor_ids, (), FeatureSettings(classes=CLASSES))
 )
 _NAMES = pd.Index([feature.name for feature in _CATALOGUE])
-# All but the topics of the sites clicked after a symptom query: this work has no topics.
-_SHARED = np.flatnonzero(~_NAMES.str.contains("__to__"))
+# This work has no topics of clicked sites. Only searchlogs computes the counts that its starting score sums.
+_SHARED = np.flatnonzero(~_NAMES.str.contains("__to__|^further_|^sessions__"))
 
 
 class Outcome(NamedTuple):

@@ -4,6 +4,7 @@ import logging
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import yaml
@@ -13,6 +14,12 @@ from searchlogs.errors import UsageError
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame
+
+
+def load_checker() -> None:
+    """Importing Great Expectations takes seconds, and it must not report to its makers."""
+    os.environ["GX_ANALYTICS_ENABLED"] = "false"
+    import_module("great_expectations")
 
 
 class _Expectation(BaseModel):
@@ -45,7 +52,7 @@ class Suite:
 
     def failures(self, frame: "DataFrame", parameters: Mapping[str, Any]) -> list[str]:
         """A sentence for each expectation that the frame does not meet. No value from the frame is ever fetched."""
-        os.environ["GX_ANALYTICS_ENABLED"] = "false"
+        load_checker()
         import great_expectations as gx
         from great_expectations.data_context.types import base
         from great_expectations.expectations.expectation_configuration import ExpectationConfiguration

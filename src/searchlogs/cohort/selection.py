@@ -47,7 +47,6 @@ def selected_cohort(
     leads = design.settings.lead_weeks
     weights = None
     if design.labels is None:
-        timelines = without_automated_records(timelines, design)
         weights = _calibrated_weights(timelines, design, _CALIBRATION_USERS / max(users, 1))
     schema = cohort_schema(leads)
     screened = map_batches(timelines, partial(_screened, design, weights), schema).persist()
@@ -57,14 +56,6 @@ def selected_cohort(
         yield Cohort(map_batches(screened, partial(_marked, unmatched), schema), summaries)
     finally:
         screened.unpersist()
-
-
-def without_automated_records(timelines: "DataFrame", design: Design) -> "DataFrame":
-    """A bot's records may be millions, and its count alone decides its status."""
-    from pyspark.sql import functions as sql
-
-    human = sql.col("queries") <= design.settings.max_queries
-    return timelines.withColumn("records", sql.when(human, sql.col("records")))
 
 
 def _calibrated_weights(timelines: "DataFrame", design: Design, share: float) -> DurationWeights | None:

@@ -44,7 +44,7 @@ class FeaturePlan:
 
 
 def build_features(timelines: "DataFrame", plan: FeaturePlan) -> "DataFrame":
-    return map_batches(timelines.select("user_id", "user_key", "records"), partial(_rows, plan), FEATURES)
+    return map_batches(timelines, partial(_rows, plan), FEATURES)
 
 
 def slices(timelines: pa.Table) -> Iterator[pa.Table]:
@@ -58,7 +58,7 @@ def _rows(plan: FeaturePlan, timelines: pa.Table) -> Iterator[pa.Table]:
     members = plan.members
     rows, member = look_up(members.key, timelines["user_key"].to_numpy())
     needed = np.logical_or.reduce([wanted[member] for wanted in plan.wanted.values()])
-    for part in slices(timelines.take(rows[needed])):
+    for part in slices(timelines.select(["user_id", "user_key", "records"]).take(rows[needed])):
         keys = part["user_key"].to_numpy()
         member = np.searchsorted(members.key, keys)
         history = History(part, plan.design.rules)
@@ -97,11 +97,12 @@ def fit_estimators(
         known.key[uniform(known.key, design.seed, "teachers") < _ESTIMATOR_USERS / len(known.key)]
         for known in teachers.values()
     ]
-    keys = cohort.sparkSession.createDataFrame(pa.table({"user_key": np.unique(np.concatenate(sampled))}))
-    chosen = cohort.where("not is_case").join(keys.hint("broadcast"), "user_key", "left_semi")
-    chosen = chosen.where(chosen["queries"] <= design.settings.max_queries).select("user_key", "index_at")
-    joined = timelines.select("user_key", "records").join(chosen.hint("broadcast"), "user_key", "inner")
-    found = map_batches(joined, partial(_input_rows, design), _INPUT_ROWS).toArrow().sort_by("user_key")
+    keys = np.unique(np.concatenate(sampled))
+    others = cohort.where(~cohort["is_case"] & (cohort["queries"] <= design.settings.max_queries))
+    indexes = others.select("user_key", "index_at").toArrow()
+    chosen = indexes.take(look_up(keys, indexes["user_key"].to_numpy())[0]).sort_by("user_key")
+    work = partial(_input_rows, design, chosen["user_key"].to_numpy(), from_times(chosen["index_at"]))
+    found = map_batches(timelines, work, _INPUT_ROWS).toArrow().sort_by("user_key")
     for lead in leads:
         table = found.filter(pc.field("lead_weeks") == lead)
         for name, known in teachers.items():
@@ -113,9 +114,12 @@ def fit_estimators(
     return estimators
 
 
-def _input_rows(design: Design, timelines: pa.Table) -> Iterator[pa.Table]:
+def _input_rows(design: Design, keys: Ints, indexes: Ints, timelines: pa.Table) -> Iterator[pa.Table]:
+    rows, place = look_up(keys, timelines["user_key"].to_numpy())
+    if len(rows) == 0:
+        return
+    timelines, index_at = timelines.take(rows), indexes[place]
     history = History(timelines, design.rules)
-    index_at: Ints = from_times(timelines["index_at"])
     for lead in design.settings.lead_weeks:
         # Someone with no index is in no cohort, and all their history may teach.
         inputs = hashed_inputs(history, np.arange(history.users), index_at - lead * WEEK)

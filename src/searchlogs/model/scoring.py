@@ -19,7 +19,7 @@ from searchlogs.frames import map_batches
 from searchlogs.hashing import uniform
 from searchlogs.model.boosting import Trees, probabilities
 from searchlogs.segments import DAY
-from searchlogs.tables import Status
+from searchlogs.tables import Status, from_times
 from searchlogs.timelines.merging import timelines_before
 
 if TYPE_CHECKING:
@@ -76,7 +76,8 @@ def _watched(timelines: pa.Table, share: float) -> pa.Array:
 
 def _scored_at(scorer: Scorer, moment: int, watched_share: float, timelines: pa.Table) -> Iterator[pa.Table]:
     design = scorer.design.for_scoring_at(moment)
-    known = timelines_before(design.rules, moment, timelines)
+    recent = from_times(timelines["last_at"]) >= moment - scorer.active_days * DAY
+    known = timelines_before(design.rules, moment, timelines.filter(recent))
     candidates = Candidates(known, design)
     eligible = candidates.at(np.full(known.num_rows, moment)).status == Status.negative
     eligible &= candidates.history.last_time() >= moment - scorer.active_days * DAY

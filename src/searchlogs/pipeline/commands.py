@@ -96,6 +96,7 @@ def score(out: Location, *, as_of: date | str | None = None, **options: Unpack[O
     with _existing(out, options) as workspace:
         from searchlogs.pipeline.stages.score import score_and_record
 
+        workspace.will_check = False
         return score_and_record(workspace, day)
 
 
@@ -121,6 +122,7 @@ def forget(user_ids: str | Sequence[str], out: Location, **options: Unpack[Optio
     with _existing(out, options) as workspace:
         from searchlogs.pipeline.stages.forget import forget_users
 
+        workspace.will_check = False
         return forget_users(workspace, ids)
 
 

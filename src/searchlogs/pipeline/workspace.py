@@ -11,7 +11,7 @@ from searchlogs.frames import error_from_worker
 from searchlogs.ingestion.exclusion import Forgotten
 from searchlogs.pipeline.progress import Progress
 from searchlogs.pipeline.recipe import Recipe
-from searchlogs.quality import Suite
+from searchlogs.quality import Suite, load_checker
 from searchlogs.resources import CONF_DIR
 from searchlogs.settings.loading import apply_changes
 from searchlogs.settings.study import Settings
@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 class Workspace:
     def __init__(self, out: str, changes: Mapping[str, Any], progress: Progress, stack: ExitStack) -> None:
         self.progress = progress
+        # Whether a quality gate lies ahead, whose library can then load while the JVM starts.
+        self.will_check = True
         self._stack = stack
         self._announced: set[str] = set()
         if not is_local(out):
@@ -43,7 +45,7 @@ class Workspace:
 
     @cached_property
     def spark(self) -> "SparkSession":
-        spark = self._stack.enter_context(spark_session())
+        spark = self._stack.enter_context(spark_session(load_checker if self.will_check else tuple))
         self.progress.spark_ready(spark)
         return spark
 

@@ -6,8 +6,10 @@ import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -41,9 +43,16 @@ def partitions_for(spark: "SparkSession", events: int) -> int:
 
 
 @contextmanager
-def spark_session() -> Iterator["SparkSession"]:
-    """A session with the SQL settings of conf/spark-sql.conf, where its owner has not chosen others."""
-    spark = _running_session() or _start_embedded()
+def spark_session(meanwhile: Callable[[], object] = tuple) -> Iterator["SparkSession"]:
+    """A session with the SQL settings of conf/spark-sql.conf, where its owner has not chosen others.
+
+    If a JVM has to start, `meanwhile` runs beside it.
+    """
+    spark = _running_session()
+    if spark is None:
+        _require_java()
+        with ThreadPoolExecutor(1) as beside:
+            spark = _start_embedded(partial(beside.submit, meanwhile))
     if "DeltaSparkSessionExtension" not in (spark.conf.get("spark.sql.extensions", None) or ""):
         raise UsageError(
             "This Spark session has no Delta Lake. Start it with `--properties-file conf/spark-cluster.conf`, "
@@ -75,16 +84,17 @@ def _running_session() -> "SparkSession | None":
     return spark
 
 
-def _start_embedded() -> "SparkSession":
+def _start_embedded(starting: Callable[[], object]) -> "SparkSession":
     from pyspark import SparkConf, SparkContext
     from pyspark.java_gateway import launch_gateway
     from pyspark.sql import SparkSession
 
-    _require_java()
     # Workers must run this interpreter, and the JARs must be those of this pyspark.
     os.environ.update(PYSPARK_PYTHON=sys.executable, SPARK_LOCAL_IP="127.0.0.1")
     os.environ["SPARK_HOME"] = str(Path(sys.modules["pyspark"].__path__[0]))
     conf = SparkConf().setAll(list(_embedded_properties().items()))
+    # Only now, so that two threads never import PySpark at once.
+    starting()
     with tempfile.TemporaryFile() as chatter:
         try:
             gateway = SparkContext._gateway or launch_gateway(conf, {"stdout": chatter, "stderr": chatter})  # type: ignore[no-untyped-call]

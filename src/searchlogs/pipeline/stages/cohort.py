@@ -49,11 +49,11 @@ def current_cohort(workspace: Workspace, timelines: Timelines) -> StoredCohort:
     return StoredCohort(workspace, timelines, output)
 
 
-def with_unseen_labelled_users(timelines: "DataFrame", recipe: Recipe) -> "DataFrame":
+def with_unseen_labelled_users(stored: Timelines, recipe: Recipe) -> "DataFrame":
     """Someone who is labelled but has no rows gets an empty timeline, and so a status."""
     if recipe.labels is None or recipe.labels.num_rows == 0:
-        return timelines
-    ids = recipe.labels["user_id"]
+        return stored.batches
+    ids, timelines = recipe.labels["user_id"], stored.frame
     labelled = timelines.sparkSession.createDataFrame(pa.table({"user_id": ids, "user_key": user_keys(ids)}))
     unseen = labelled.join(timelines.select("user_key"), "user_key", "left_anti")
     return timelines.unionByName(unseen, allowMissingColumns=True).fillna(0, ["queries", "sessions"])
@@ -63,7 +63,7 @@ def _build(workspace: Workspace, timelines: Timelines, output: Output) -> None:
     from pyspark.sql import functions as sql
 
     recipe, settings = workspace.recipe, workspace.settings
-    everyone = with_unseen_labelled_users(timelines.frame, recipe)
+    everyone = with_unseen_labelled_users(timelines, recipe)
     with selected_cohort(everyone, timelines.users, recipe.design, settings.matching) as cohort:
         write_parquet(cohort.frame, workspace.directory.inside(output, "rows"))
     output.facts = {

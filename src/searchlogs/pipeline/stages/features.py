@@ -93,7 +93,7 @@ def _build(workspace: Workspace, cohort: StoredCohort, output: Output) -> None:
     if workspace.settings.experiments.common_users:
         wanted = {lead: users | members.in_cohort[last] for lead, users in wanted.items()}
     wanted[first] = wanted[first] | members.eligible
-    timelines, vocabulary = cohort.timelines.frame, vocabulary_of(recipe, cohort.timelines)
+    timelines, vocabulary = cohort.timelines.batches, vocabulary_of(recipe, cohort.timelines)
     demographics = learn_demographics(recipe, recipe.design, timelines, cohort.frame, members)
     plan = FeaturePlan(recipe.design, vocabulary, members, demographics, wanted)
     write_parquet(build_features(timelines, plan), directory.inside(output, "rows"), _PARTITIONED_BY)

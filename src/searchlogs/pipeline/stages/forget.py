@@ -80,7 +80,7 @@ def _mark_model(workspace: Workspace, keys: Ints) -> bool:
 
 
 def _described(result: Forgetting) -> str:
-    text = f"Removed {result.events:,} events and {result.rejected:,} rejected rows. Later loads will leave these users out."
+    text = f"Removed {result.events:,} events and {result.rejected:,} rejected rows. Later loads will leave them out."
     if not result.events:
         text += "\nNo event had such an id. Ids are exact text: check the spelling, if you expected some."
     if result.model_learnt_from_them:

@@ -49,7 +49,7 @@ def _build(workspace: Workspace, cohort: StoredCohort, output: Output) -> None:
         output.facts["not_measured"] = f"Too few positives or negatives were known on {day} to train a model."
         return
     scorer, positives = trained
-    scores = score_users(cohort.timelines.frame, scorer, moment)
+    scores = score_users(cohort.timelines.batches, scorer, moment)
     if (labels := workspace.recipe.design.labels) is not None:
         # Someone whose outcome is unknown cannot count as healthy.
         scores = scores.filter(np.isin(scores["user_key"].to_numpy(), labels.key))
@@ -84,7 +84,7 @@ def _scorer_as_of(
         settings=settings.cohort.model_copy(update={"lead_weeks": (lead,)}),
         labels=labels and labels.known_at(moment),
     )
-    known = as_known_at(stored.timelines.frame, design.rules, moment)
+    known = as_known_at(stored.timelines.batches, design.rules, moment)
     vocabulary = vocabulary_of(recipe, stored.timelines)
     with selected_cohort(known, stored.timelines.users, design, settings.matching) as cohort:
         members = collect_members(cohort.frame, [lead])

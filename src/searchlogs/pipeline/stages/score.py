@@ -116,7 +116,7 @@ def _build(
         settings.active_days,
     )
     trained_at = midnight_after(to_moment(model.data_until), recipe.rules.timezone)
-    found = score_users(timelines.frame, scorer, moment, _DRIFT_USERS / timelines.users, trained_at)
+    found = score_users(timelines.batches, scorer, moment, _DRIFT_USERS / timelines.users, trained_at)
     now, then = (found.filter(pc.field("moment") == at) for at in (moment, trained_at))
 
     users = read_table(workspace.files, [directory.inside(saved, MODEL_USERS)])
@@ -191,7 +191,8 @@ def _described(record: Json, settings: ScoringSettings) -> str:
     else:
         rate = record["first_alerts_per_person_year"]
         lines.append(
-            f"{record['alerts']:,} alerts at an FPR of {settings.fpr:g} per look, {record['first_alerts']:,} of them first alerts"
+            f"{record['alerts']:,} alerts at an FPR of {settings.fpr:g} per look, "
+            + f"{record['first_alerts']:,} of them first alerts"
             + (f" ({rate:.4f} per person-year so far)." if rate is not None else ".")
         )
     if moved := record["drift"]:

@@ -9,19 +9,17 @@ from searchlogs.errors import DataError
 from searchlogs.pipeline.recipe import Recipe, digest
 from searchlogs.pipeline.stages.ingest import EVENTS
 from searchlogs.pipeline.workspace import Workspace
-from searchlogs.readers.events import EVENT_SCHEMA
 from searchlogs.storage.delta_log import delta_state
 from searchlogs.storage.directory import StudyDirectory
 from searchlogs.storage.manifest import Output
 from searchlogs.storage.spark import partitions_for
 from searchlogs.storage.spark_tables import (
-    read_delta,
     read_parquet,
     read_parquet_whole,
     write_parquet,
 )
 from searchlogs.tables import TIMELINES
-from searchlogs.timelines.build import build_timelines, count_by_state
+from searchlogs.timelines.build import build_timelines
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame
@@ -42,6 +40,11 @@ class Timelines:
         return read_parquet(
             self.workspace.spark, [self.workspace.directory.inside(self.output, _ROWS)], TIMELINES
         )
+
+    @property
+    def batches(self) -> "DataFrame":
+        """The same rows, quicker, but for `map_batches` only."""
+        return read_parquet_whole(self.workspace.spark, [self.workspace.directory.inside(self.output, _ROWS)])
 
     @property
     def users(self) -> int:
@@ -77,22 +80,20 @@ def write_timelines(
     from pyspark.sql import functions as sql
 
     spark, directory = workspace.spark, workspace.directory
-    sources = {uri.rsplit("/", 1)[1] for uri in read_delta(spark, study.path(EVENTS)).inputFiles()}
+    rows_in = data_files(study.files, study.path(EVENTS))
+    sources = {name for name, rows in rows_in.items() if rows}
     if not sources:
         raise DataError(f"{study.root} has no events left. Load some with `searchlogs ingest LOG --out DIR`.")
-    base, new, rows, states = None, sources, 0, set()
+    base, new, states = None, sources, set()
     if earlier is not None and earlier.facts["recipe"] == recipe.for_timelines:
         taken_in = set(json.loads(workspace.files.read(directory.inside(earlier, _SOURCES))))
         if taken_in < sources:
             base, new = Timelines(workspace, earlier).frame, sources - taken_in
-            rows, states = earlier.facts["rows"], set(earlier.facts["states"])
+            states = set(earlier.facts["states"])
 
-    files = [study.path(f"{EVENTS}/{name}") for name in sorted(new)]
-    added, seen = count_by_state(read_parquet(spark, files, EVENT_SCHEMA))
-    events = read_parquet_whole(spark, files)
-    timelines = build_timelines(
-        events, recipe.tagger, recipe.rules, partitions_for(spark, rows + added), base
-    )
+    events = read_parquet_whole(spark, [study.path(f"{EVENTS}/{name}") for name in sorted(new)])
+    partitions = partitions_for(spark, sum(rows_in.values()))
+    timelines, seen = build_timelines(events, recipe.tagger, recipe.rules, partitions, base)
     write_parquet(timelines, directory.inside(output, _ROWS))
     workspace.files.write(directory.inside(output, _SOURCES), json.dumps(sorted(sources)).encode())
     totals = Timelines(workspace, output).frame.select(
@@ -102,4 +103,4 @@ def write_timelines(
         sql.unix_micros(sql.max("last_at")).alias("last_at"),
     )
     output.facts = totals.collect()[0].asDict()
-    output.facts |= {"recipe": recipe.for_timelines, "rows": rows + added, "states": sorted(states | seen)}
+    output.facts |= {"recipe": recipe.for_timelines, "states": sorted(states | seen.value)}
