@@ -175,8 +175,4 @@ def _store_events(
     workspace.commit()
     partitions = min(buckets, partitions_for(workspace.spark, rows))
     append_delta(batch.new_events(parcels, stored, buckets, partitions), location)
-    return (
-        0
-        if delta_state(workspace.files, location) == before
-        else rows_last_written(workspace.files, location)
-    )
+    return sum(data_files(workspace.files, location).values()) - before

@@ -9,7 +9,7 @@ from searchlogs.errors import DataError
 from searchlogs.pipeline.recipe import Recipe, digest
 from searchlogs.pipeline.stages.ingest import EVENTS
 from searchlogs.pipeline.workspace import Workspace
-from searchlogs.storage.delta_log import delta_state
+from searchlogs.storage.delta_log import data_files, delta_state
 from searchlogs.storage.directory import StudyDirectory
 from searchlogs.storage.manifest import Output
 from searchlogs.storage.spark import partitions_for
