@@ -1,8 +1,10 @@
 """Matching at each lead, and the account of who was left out. This runs on the driver only."""
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from searchlogs.cohort.matching import Group, matched
 from searchlogs.cohort.screening import Design
@@ -14,6 +16,8 @@ from searchlogs.tables import Status
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame
 
+# Each holds about 200 bytes for every eligible user.
+_LEADS_AT_ONCE = 2
 _VARIABLES = ("duration_days", "queries")
 _WITH_LABELS = ("unlabelled", "no_logs", "short_lookup", "inactive", "positive", "negative")
 _WITH_STATEMENTS = tuple(status.name for status in Status if status >= Status.automated)
@@ -25,26 +29,32 @@ def match_leads(
     """The sorted keys of the negatives that each lead removes, and a summary of each lead."""
     leads = design.settings.lead_weeks
     counted = screened.groupBy(*[f"status_{lead}" for lead in leads]).count().collect()
-    unmatched, summaries = {}, []
-    for position, lead in enumerate(leads):
-        attrition = dict.fromkeys(_WITH_STATEMENTS if design.labels is None else _WITH_LABELS, 0)
+    statuses = _WITH_STATEMENTS if design.labels is None else _WITH_LABELS
+    unmatched = {}
+
+    def at(lead: int) -> dict[str, Any]:
+        attrition = dict.fromkeys(statuses, 0)
         for row in counted:
-            attrition[row[position]] += row["count"]
+            attrition[row[f"status_{lead}"]] += row["count"]
         positives, negatives = _eligible(screened, lead)
-        kept = np.ones(len(negatives.key), np.bool_)
-        comparable = len(positives.key) > 0 and len(negatives.key) > 0
-        passed = None
-        if matching is not None and comparable:
+        before = after = _balances(positives, negatives)
+        result = {"applied": False, "passed": None, "kept_share": 1.0 if len(negatives.key) else None}
+        if matching is not None and len(positives.key) and len(negatives.key):
             kept = matched(positives, negatives, matching, design.seed)
             unmatched[lead] = negatives.key[~kept]
             attrition.update(unmatched=int((~kept).sum()), negative=int(kept.sum()))
-        before = _balances(positives, negatives)
-        after = before if kept.all() else _balances(positives, negatives.take(np.flatnonzero(kept)))
-        if matching is not None and comparable:
+            after = _balances(positives, negatives.take(np.flatnonzero(kept)))
             passed = all(test["p"] >= matching.min_p for test in after.values())
-        result = {"applied": lead in unmatched, "passed": passed, "before": before, "after": after}
-        result["kept_share"] = float(kept.mean()) if len(kept) else None
-        summaries.append({"lead_weeks": lead, "attrition": attrition, "matching": result})
+            result = {"applied": True, "passed": passed, "kept_share": float(kept.mean())}
+        return {
+            "lead_weeks": lead,
+            "attrition": attrition,
+            "matching": {**result, "before": before, "after": after},
+        }
+
+    # One thread for each lead's sums, so that they do not depend on the machine's cores.
+    with threadpool_limits(1), ThreadPoolExecutor(_LEADS_AT_ONCE) as pool:
+        summaries = list(pool.map(at, leads))
     return unmatched, summaries
 
 
