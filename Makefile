@@ -35,7 +35,7 @@ setup: java $(INSTALLED)
 
 java:
 	@"$(JAVA)" -version 2>&1 | grep -Eq 'version "(1[7-9]|[2-9][0-9])' || { \
-	  echo 'searchlogs needs Java 17 or newer: install it with `apt install openjdk-17-jre-headless` or `brew install openjdk@17`, or point JAVA_HOME at it.' >&2; exit 1; }
+	  echo 'Java 17 or newer is needed: install it with `apt install openjdk-17-jre-headless` or `brew install openjdk@17`, or point JAVA_HOME at it.' >&2; exit 1; }
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \

@@ -80,7 +80,7 @@ experiments:
   leak_checks: true
   statement_patterns: true     # positives by the wording of their statement
   forward: true                # the forward-in-time test
-  forward_date: null           # by default, the last that leaves forward_weeks of outcomes
+  forward_date: null           # by default, the last Monday that leaves forward_weeks of outcomes
   forward_weeks: 8
 
 scoring:                       # docs/scheduling.md

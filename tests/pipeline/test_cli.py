@@ -62,9 +62,8 @@ def test_a_mistake_is_answered_without_a_jvm_a_traceback_or_a_new_folder(
 def test_missing_java_gets_one_line(csv, tmp_path):
     result = searchlogs("run", csv("a,2020-01-01,itch"), "--out", tmp_path / "study")
     assert result.returncode == 1
-    assert result.stderr.splitlines()[-1].startswith(
-        "searchlogs: searchlogs needs Java 17 or newer: install it"
-    )
+    assert len(result.stderr.splitlines()) == 1
+    assert "Java 17 or newer is needed: install it" in result.stderr
 
 
 def test_tag_gives_one_object_for_each_line():

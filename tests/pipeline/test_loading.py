@@ -3,9 +3,12 @@ import time
 
 import pandas as pd
 import pytest
+from delta import DeltaTable
 
 from searchlogs import Study, pipeline
 from searchlogs.errors import DataError, UsageError
+from searchlogs.storage.delta_log import data_files
+from searchlogs.storage.files import LocalFiles
 from searchlogs.storage.spark_tables import read_delta
 
 pytestmark = pytest.mark.usefixtures("spark")
@@ -105,6 +108,21 @@ def test_delta_and_catalogue_tables_with_nested_fields(spark, tmp_path):
     assert sorted(zip(events.user_id, events["query"], strict=True)) == [("a", "itch"), ("b", "itch")]
     with pytest.raises(UsageError, match="table:nowhere"):
         pipeline.ingest("table:nowhere", tmp_path / "study")
+
+
+def test_the_files_read_from_deltas_log_are_those_that_delta_reads(spark, tmp_path):
+    location, files = str(tmp_path / "table"), LocalFiles()
+    spark.range(6, numPartitions=3).write.format("delta").option("delta.checkpointInterval", 2).save(location)
+    table = DeltaTable.forPath(spark, location)
+    table.delete("id = 0")
+    spark.range(6, 9).write.format("delta").mode("append").save(location)
+    table.delete("id = 3")
+    # As after 30 days, when Delta removes the commits that a checkpoint covers.
+    for version in (0, 1):
+        (tmp_path / "table" / "_delta_log" / f"{version:020}.json").unlink()
+    found = data_files(files, location)
+    assert set(found) == {uri.rsplit("/", 1)[1] for uri in table.toDF().inputFiles()}
+    assert sum(found.values()) == 7
 
 
 def test_a_log_with_no_rows_is_no_success(csv, tmp_path):

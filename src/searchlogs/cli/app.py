@@ -20,7 +20,7 @@ from searchlogs.cli.options import (
     single_settings,
     study_command,
 )
-from searchlogs.errors import SearchlogsError, described_without_data
+from searchlogs.errors import SearchlogsError, UsageError, described_without_data
 
 Options = dict[str, Any]
 
@@ -158,7 +158,7 @@ def forget(
 
 @app.command()
 def simulate(
-    out: Annotated[Path, Option(metavar="DIR", help="Where to write the logs and the truth.")],
+    out: Annotated[str, Option(metavar="DIR", help="Where to write the logs and the truth.")],
     users: Annotated[int | None, Option(metavar="N", help="How many users. The default is 4,000.")] = None,
     seed: Annotated[int | None, Option(metavar="S", help="The default is 0.")] = None,
     no_signal: Annotated[bool, Option("--no-signal", help="Give patients no early symptoms.")] = False,
@@ -169,12 +169,17 @@ def simulate(
     from searchlogs.settings.loading import apply_changes
     from searchlogs.settings.simulation import SimulationSettings
     from searchlogs.simulation import writer
+    from searchlogs.storage.files import is_local, located
 
+    if not is_local(located(out)):
+        raise UsageError(
+            f"--out {out}: simulate writes to this machine only. Give a folder, and copy it afterwards."
+        )
     flags = {"users": users, "seed": seed, "signal": False if no_signal else None}
     settings = apply_changes(SimulationSettings, {}, single_settings(assignments, **flags))
     progress = TerminalProgress()
     with progress.stage("simulate"):
-        made = writer.simulate(settings, out)
+        made = writer.simulate(settings, Path(located(out)))
     progress.result(
         f"{made.events:,} simulated events of {made.users:,} users ({made.patients:,} patients) are in {out}."
     )

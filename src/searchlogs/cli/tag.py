@@ -1,5 +1,6 @@
 """`searchlogs tag`: one JSON object for each line of standard input."""
 
+import io
 import json
 import sys
 from collections.abc import Iterator
@@ -7,12 +8,13 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from searchlogs.errors import DataError, UsageError
 from searchlogs.settings.study import Settings
 from searchlogs.tagging.matcher import Matcher
 from searchlogs.tagging.normalise import normalise
-from searchlogs.tagging.ontology import load_ontology
+from searchlogs.tagging.ontology import Ontology, load_ontology
 from searchlogs.topics import HEALTH, TOPICS
 from searchlogs.topics.tagger import TopicTagger, load_topic_tagger
 
@@ -21,13 +23,11 @@ _BYTES_AT_ONCE = 4 << 20
 
 def tag_standard_input(settings: Settings) -> None:
     matcher, topics = Matcher(load_ontology(settings.ontology)), load_topic_tagger(settings.topics, _read)
-    sys.stdin.reconfigure(
-        encoding="utf-8-sig" if settings.input.encoding == "utf-8" else settings.input.encoding,
-        errors="strict",
-    )  # type: ignore[union-attr]
+    encoding = "utf-8-sig" if settings.input.encoding == "utf-8" else settings.input.encoding
+    typed = io.TextIOWrapper(sys.stdin.buffer, encoding)
     try:
         # Someone who types gets an answer for each line.
-        while lines := sys.stdin.readlines(1 if sys.stdin.isatty() else _BYTES_AT_ONCE):
+        while lines := typed.readlines(1 if typed.isatty() else _BYTES_AT_ONCE):
             sys.stdout.writelines(_tagged([line.rstrip("\r\n") for line in lines], matcher, topics))
             sys.stdout.flush()
     except UnicodeError:
@@ -50,21 +50,16 @@ def _tagged(queries: list[str], matcher: Matcher, topics: TopicTagger) -> Iterat
     tags = np.column_stack([*flags, found.concepts]).astype(np.uint8)
     # Few sets of tags occur, so each is put into words once.
     _, first, kind = np.unique(tags.view(f"V{tags.shape[1]}").ravel(), return_index=True, return_inverse=True)
-    endings = [_in_words(matcher, *tags[row, :4], tags[row, 4:]) for row in first]
+    endings = [_in_words(matcher.ontology, tags[row]) for row in first]
     return (
         f'{{"query": {json.dumps(query)}, {endings[at]}\n'
         for query, at in zip(queries, kind.tolist(), strict=True)
     )
 
 
-def _in_words(
-    matcher: Matcher, topic: int, names_disease: int, states: int, treatment: int, packed: object
-) -> str:
-    ontology = matcher.ontology
-    present = {
-        ontology.concept_ids[bit]
-        for bit in np.flatnonzero(np.unpackbits(np.asarray(packed), bitorder="little"))
-    }
+def _in_words(ontology: Ontology, row: NDArray[np.uint8]) -> str:
+    topic, names_disease, states, treatment = row[:4].tolist()
+    present = {ontology.concept_ids[bit] for bit in np.flatnonzero(np.unpackbits(row[4:], bitorder="little"))}
     tags = {
         "symptoms": [name for name in ontology.symptom_ids if name in present],
         "risk_factors": [name for name in ontology.risk_factor_ids if name in present],

@@ -74,7 +74,7 @@ def _subsets(positives: Group, pool: Group, fewest: int, min_p: float, seed: int
         chance = np.minimum(odds * scale, 1)
         for trim in trims:
             chance = trim.applied(chance, pool.values)
-        return order[np.diff(np.floor(np.cumsum(chance[order]) + 0.5), prepend=0) > 0]
+        return order[np.flatnonzero(np.diff(np.floor(np.cumsum(chance[order]) + 0.5), prepend=0))]
 
     misses: list[tuple[float, float, list[_Trim]]] = []
     for scale in _scales(odds[searched], fewest / len(odds)):
@@ -107,7 +107,10 @@ def _odds(positives: Floats, negatives: Floats, everyone: Floats) -> Floats:
         basis(np.vstack([positives, negatives])), is_positive
     )
     blocks = np.array_split(everyone, 1 + len(everyone) // _ROWS_AT_ONCE)
-    return np.exp(np.clip(np.concatenate([basis(block) @ fitted.coef_[0] for block in blocks]), -30, 30))
+    odds: Floats = np.exp(
+        np.clip(np.concatenate([basis(block) @ fitted.coef_[0] for block in blocks]), -30, 30)
+    )
+    return odds
 
 
 def _scales(odds: Floats, least_share: float) -> Floats:

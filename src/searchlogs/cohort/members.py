@@ -24,10 +24,6 @@ class Members:
     # Who is eligible at the first lead, matched or not. Alert thresholds are set on these.
     eligible: Bools
 
-    @property
-    def in_any_cohort(self) -> Bools:
-        return np.logical_or.reduce(list(self.in_cohort.values()))
-
 
 def collect_members(cohort: "DataFrame", leads: Sequence[int]) -> Members:
     from pyspark.sql import functions as sql

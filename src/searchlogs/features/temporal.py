@@ -21,9 +21,10 @@ class Windows:
         usable: dict[str | None, Bools] = {None: np.ones(self.spans.size, np.bool_)}
         usable |= {needs: self.spans.totals[needs] > 0 for needs in ("queries", "clicks")}
         # For each period: n, Σx and Σx², over all its windows or over those with queries or clicks.
-        self.moments = {
+        self.moments: dict[str | None, list[Floats]] = {
             needs: [
-                np.bincount(self.period[where], self.x[where] ** power, periods.size) for power in range(3)
+                np.bincount(self.period[where], self.x[where] ** power, periods.size).astype(np.float64)
+                for power in range(3)
             ]
             for needs, where in usable.items()
         }

@@ -35,7 +35,7 @@ def parcels_by_user(kind: Kind, events: pa.Table, buckets: int) -> Iterator[pa.T
     bucket = (hash_strings(users.dictionary) % np.uint64(buckets)).astype(np.uint16)[users.indices.to_numpy()]
     ordered = events.take(np.argsort(bucket, kind="stable"))
     offsets = offsets_of(np.bincount(bucket))
-    for number in np.flatnonzero(np.diff(offsets)):
+    for number in np.flatnonzero(np.diff(offsets)).tolist():
         yield parcel(kind, ordered[offsets[number] : offsets[number + 1]], number)
 
 

@@ -37,7 +37,8 @@ class Trees:
         if len(inputs) == 0:
             return start
         read = _tree_inputs(start, inputs, self.places)
-        return start + np.asarray(_booster(self.text).predict(read, raw_score=True, num_threads=1))
+        added: Floats = np.asarray(_booster(self.text).predict(read, raw_score=True, num_threads=1))
+        return start + added
 
 
 def prior_log_odds(positives: float, negatives: float) -> float:
@@ -54,7 +55,7 @@ def fit_trees(
         "num_leaves": settings.leaves,
         "learning_rate": settings.learning_rate,
         # With LightGBM's defaults, a leaf of rare positives takes a huge step and training diverges.
-        "max_delta_step": 1,
+        "max_delta_step": 2,
         "lambda_l2": settings.l2,
         # LightGBM estimates a leaf's rows from its Hessians, which are tiny here, so any
         # minimum would shut out a flag that a few dozen positives share.

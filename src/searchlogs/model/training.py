@@ -131,7 +131,7 @@ def train(
             place = np.concatenate([place, hard.place])
             order = np.argsort(place)
             place, inputs = place[order], np.vstack([inputs, model_inputs(hard.matrix, columns)])[order]
-        fitted = pool.map(lambda job: fit(*job, scouts.get(job), settings), selections)
+        fitted = pool.map(lambda job: fit(job[0], job[1], scouts.get(job), settings), selections)
         trees: dict[str, dict[int, Trees]] = {name: {} for name in trials}
         for (name, fold), result in zip(selections, fitted, strict=True):
             trees[name][fold] = result

@@ -38,7 +38,7 @@ def find_logs(workspace: Workspace, arguments: Sequence[str | os.PathLike[str]])
     if not arguments:
         raise UsageError("Give at least one log: a file, a folder, a glob or a table.")
     logs, files = Logs(), []
-    for argument in map(os.fspath, arguments):
+    for argument in (os.fspath(each) for each in arguments):
         if argument.startswith((_CATALOGUE, _DELTA)):
             logs.tables.append(argument)
             continue
@@ -53,11 +53,15 @@ def find_logs(workspace: Workspace, arguments: Sequence[str | os.PathLike[str]])
             # Credentials may not reach the folders above, so only this one is looked at.
             logs.simulated |= store.exists(f"{location}/{SIMULATION_SETTINGS}")
     own = workspace.directory.path("")
-    files = [file for file in files if not file.uri.startswith(own)]
+    # A folder of logs may also hold the study, and the files that its settings name.
+    settings = workspace.settings
+    named = {settings.users, settings.labels, settings.ontology, settings.topics.hosts, settings.topics.model}
+    files = [file for file in files if not file.uri.startswith(own) and file.uri not in named]
 
     # A path may hold a participant's name, so the study keeps only a salted digest of it.
     stamps = {file: digest(workspace.manifest.salt, file, workspace.settings.input) for file in files}
-    loaded = set(workspace.manifest.loaded)
+    has_events = delta_state(workspace.files, workspace.directory.path("events"))
+    loaded = set(workspace.manifest.loaded if has_events else ())
     new = [file for file, stamp in stamps.items() if stamp not in loaded]
     earlier = [file for file, stamp in stamps.items() if stamp in loaded]
     logs.tasks = plan_reads(new, workspace.settings.input, loaded=earlier) if new else []

@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 import pyarrow as pa
+from pyarrow import csv
 from pydantic_core import to_jsonable_python
 
 from searchlogs.cohort.screening import Design, Labels
@@ -56,9 +57,8 @@ class Recipe:
             ("labels", settings.labels, read_labels),
         ):
             if location is not None:
-                content = read(location)
-                tables[name] = forgotten.removed_from(parse(location, content, settings.input))
-                digests[name] = digest(hashlib.sha256(content).hexdigest(), len(tables[name]), settings.input)
+                tables[name] = forgotten.removed_from(parse(location, read(location), settings.input))
+                digests[name] = _content_digest(tables[name])
         ontology = ontology or _read_ontology(settings.ontology, read)
         topics = load_topic_tagger(settings.topics, read)
         return cls(
@@ -127,6 +127,13 @@ class Recipe:
             experiments.forward_weeks,
             self.settings.scoring.active_days,
         )
+
+
+def _content_digest(table: pa.Table) -> str:
+    """Of what was read, so that saving the file another way redoes nothing."""
+    text = pa.BufferOutputStream()
+    csv.write_csv(table, text)
+    return hashlib.sha256(text.getvalue()).hexdigest()
 
 
 def _read_ontology(location: str, read: Callable[[str], bytes]) -> Ontology:

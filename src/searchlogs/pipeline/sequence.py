@@ -24,6 +24,7 @@ def run_until(workspace: Workspace, last: str) -> None:
     from searchlogs.pipeline.stages.features import current_features
 
     features = current_features(workspace, cohort)
+    workspace.progress.result(f"Features: {workspace.directory.path('features')}")
     if last == "features":
         return
     from searchlogs.pipeline.stages.forward import current_forward_test
@@ -32,6 +33,7 @@ def run_until(workspace: Workspace, last: str) -> None:
     training = current_training(workspace, features)
     if workspace.settings.experiments.forward:
         current_forward_test(workspace, cohort, training)
+    workspace.progress.result(f"Model: {workspace.directory.path('model.json')}")
     if last == "train":
         return
     from searchlogs.pipeline.stages.report import current_report

@@ -18,7 +18,7 @@ from searchlogs.settings.study import Settings
 from searchlogs.storage.directory import StudyDirectory
 from searchlogs.storage.files import files_at, is_local, located
 from searchlogs.storage.manifest import Output
-from searchlogs.storage.spark import spark_session
+from searchlogs.storage.spark import require_java, spark_session
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
@@ -95,6 +95,7 @@ class Workspace:
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Readers see what was finished when the block ends, or when the data turns out to support no more."""
+        require_java()
         with self.directory.writing():
             try:
                 yield

@@ -48,7 +48,7 @@ def parse_assignments(assignments: Sequence[str]) -> dict[str, Any]:
 
 def requested_changes(config: str | PathLike[str] | None, values: Mapping[str, Any] | None) -> dict[str, Any]:
     """Merge a settings file and single values into dotted keys, with file names made absolute."""
-    changes = {}
+    changes: dict[str, Any] = {}
     if config is not None:
         changes.update(_anchored(_read_settings_file(Path(config)), Path(config).parent))
     changes.update(_anchored(values or {}, Path()))

@@ -6,7 +6,7 @@ import secrets
 import shutil
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, cast
 from urllib.parse import unquote, urlsplit
 
 from searchlogs.errors import UsageError
@@ -123,7 +123,7 @@ class LocalFiles:
 
 class HadoopFiles:
     def __init__(self, spark: "SparkSession", location: str) -> None:
-        self._gateway: Any = spark.sparkContext._gateway
+        self._gateway = cast(Any, spark.sparkContext._gateway)
         self._hadoop = self._gateway.jvm.org.apache.hadoop.fs
         self._path = self._hadoop.Path
         self._conf = spark._jsparkSession.sessionState().newHadoopConf()

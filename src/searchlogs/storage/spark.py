@@ -26,7 +26,7 @@ _DELTA_VERSION = version("delta-spark")
 DELTA_PACKAGE = f"io.delta:delta-spark_4.1_2.13:{_DELTA_VERSION}"
 _DELTA_JARS = [f"io.delta_{name}-{_DELTA_VERSION}.jar" for name in ("delta-spark_4.1_2.13", "delta-storage")]
 _INSTALL_JAVA = (
-    "searchlogs needs Java 17 or newer: install it with `apt install openjdk-17-jre-headless` or "
+    "Java 17 or newer is needed: install it with `apt install openjdk-17-jre-headless` or "
     "`brew install openjdk@17`, or point JAVA_HOME at it."
 )
 
@@ -50,7 +50,7 @@ def spark_session(meanwhile: Callable[[], object] = tuple) -> Iterator["SparkSes
     """
     spark = _running_session()
     if spark is None:
-        _require_java()
+        require_java()
         with ThreadPoolExecutor(1) as beside:
             spark = _start_embedded(partial(beside.submit, meanwhile))
     if "DeltaSparkSessionExtension" not in (spark.conf.get("spark.sql.extensions", None) or ""):
@@ -79,7 +79,7 @@ def _running_session() -> "SparkSession | None":
     if not submitted and SparkContext._active_spark_context is None:
         return None
     spark = SparkSession.builder.getOrCreate()
-    if submitted and spark.sparkContext.master.startswith("local"):
+    if submitted and str(spark.sparkContext.master).startswith("local"):
         spark.sparkContext.pythonExec = sys.executable
     return spark
 
@@ -124,9 +124,12 @@ def _properties(path: Path) -> dict[str, str]:
     return dict(re.findall(r"^[ \t]*([^#\s=][^\s=]*)[ \t=]*(.*?)\s*$", path.read_text(), re.MULTILINE))
 
 
-def _require_java() -> None:
+def require_java() -> None:
     home = os.environ.get("JAVA_HOME")
-    if shutil.which("java", path=str(Path(home, "bin")) if home else None) is None:
+    if (
+        "PYSPARK_GATEWAY_PORT" not in os.environ
+        and shutil.which("java", path=str(Path(home, "bin")) if home else None) is None
+    ):
         raise SearchlogsError(_INSTALL_JAVA)
 
 

@@ -44,7 +44,9 @@ class StoredCohort:
 
 
 def current_cohort(workspace: Workspace, timelines: Timelines) -> StoredCohort:
-    fingerprint = digest(workspace.recipe.for_cohort, timelines.output.fingerprint)
+    fingerprint = digest(
+        workspace.recipe.for_cohort, timelines.output.fingerprint, workspace.suite("cohort").expectations
+    )
     output = workspace.staged("cohort", fingerprint, partial(_build, workspace, timelines))
     return StoredCohort(workspace, timelines, output)
 

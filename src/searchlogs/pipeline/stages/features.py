@@ -48,7 +48,9 @@ class StoredFeatures:
 def current_features(workspace: Workspace, cohort: StoredCohort) -> StoredFeatures:
     if not any(cohort.counts("positive")):
         raise DataError(_why_no_positives(workspace.recipe, cohort))
-    fingerprint = digest(workspace.recipe.for_features, cohort.output.fingerprint)
+    fingerprint = digest(
+        workspace.recipe.for_features, cohort.output.fingerprint, workspace.suite(STAGE).expectations
+    )
     return StoredFeatures(
         workspace, cohort, workspace.staged(STAGE, fingerprint, partial(_build, workspace, cohort))
     )

@@ -1,6 +1,7 @@
 """The forward-in-time test: train on what was known at one date, and see who is diagnosed after it."""
 
 from dataclasses import replace
+from datetime import timedelta
 from functools import partial
 
 import numpy as np
@@ -37,10 +38,9 @@ def _build(workspace: Workspace, cohort: StoredCohort, output: Output) -> None:
     settings = workspace.settings
     zone, horizon = settings.input.timezone, settings.experiments.forward_weeks * WEEK
     case_key, index_at = _cases(cohort)
-    # By default, the latest date after which the logs still hold a whole horizon of outcomes.
-    day = settings.experiments.forward_date or day_of(
-        min(int(index_at.max()), cohort.timelines.last_at) - horizon + DAY, zone
-    )
+    # By default, the last Monday that leaves a whole horizon of outcomes. Any day would tell the last case's date.
+    latest = day_of(min(int(index_at.max()), cohort.timelines.last_at) - horizon + DAY, zone)
+    day = settings.experiments.forward_date or latest - timedelta(days=latest.weekday())
     moment = midnight(day, zone)
     output.facts = {"recipe": workspace.recipe.for_forward_test}
 

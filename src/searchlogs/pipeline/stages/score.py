@@ -72,7 +72,7 @@ def score_and_record(workspace: Workspace, as_of: date | None, load: Load | None
         _STAGE, fingerprint, partial(_build, workspace, model, saved, recipe, timelines, moment)
     )
 
-    record = {
+    record: Json = {
         "at": datetime.now(UTC).isoformat(timespec="seconds"),
         "as_of": day_of(moment, zone).isoformat(),
     }
