@@ -31,7 +31,8 @@ def main() -> None:
     )
     folder = parser.parse_args().folder
     simulation, study = folder / "simulation", folder / "study"
-    print(simulate(_LOGS, simulation), flush=True)
+    if not simulation.exists():
+        print(simulate(_LOGS, simulation), flush=True)
     run = searchlogs("run", simulation, "--out", study)
     print(
         run.stdout,

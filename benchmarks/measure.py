@@ -51,7 +51,7 @@ def measured(command: list[str]) -> Measurement:
             seconds, max(peaks.values()), peaks, stdout.read_text(), stderr.read_text(errors="replace")
         )
     if process.returncode:
-        sys.stderr.write(result.stderr[-4000:])
+        print(result.stderr[-4000:], result, result.stage_peaks, file=sys.stderr)
         raise subprocess.CalledProcessError(process.returncode, command)
     return result
 

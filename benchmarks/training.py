@@ -53,7 +53,7 @@ def parts(study: Path, seed: int, training: bool) -> Iterator[pa.Table]:
 
 def sampled(folder: Path, catalogue: list[Feature]) -> Model:
     users = pq.read_table(folder, columns=["user_key", "label"]).sort_by("user_key")
-    roster = Roster(users["user_key"].to_numpy(), np.zeros(len(users), np.int64), 1)
+    roster = Roster.without_folds(users["user_key"].to_numpy())
     offered = columns_where(catalogue, lambda feature: feature.for_model)
     trial = Trial(np.ones(len(users), np.bool_), users["label"].to_numpy() == 1, offered, (NO_FOLD,))
     with spark_session() as spark:

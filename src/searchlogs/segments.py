@@ -54,7 +54,7 @@ def first_at_or_after(values: NDArray[Any], begin: Ints, end: Ints, bounds: NDAr
 
 
 def first_of_each(owner: Ints, values: NDArray[Any], size: int, default: int) -> Ints:
-    """Each owner's first value, where `owner` is sorted."""
+    """Each owner's first value, where each owner's rows stand together."""
     firsts = np.full(size, default, np.int64)
     starts = starts_run(owner)
     firsts[owner[starts]] = values[starts]

@@ -83,6 +83,7 @@ def test_a_failed_write_in_a_stage_keeps_the_last_results_and_a_rerun_finishes(c
         patch.setattr("searchlogs.pipeline.stages.features.write_parquet", full_disk)
         pipeline.features(copy, settings={"cohort.min_days": 30})
     assert Study(copy).cohort().equals(Study(finished).cohort())
+    pipeline.score(copy)
     assert Study(copy).metrics() == Study(finished).metrics()
     pipeline.features(copy)
     assert len(Study(copy).features()) < len(Study(finished).features())

@@ -48,6 +48,13 @@ def test_late_rows_repeats_and_the_machines_zone_change_nothing(spark, csv, tmp_
         pipeline.cohort(out, settings={"input.timezone": "Asia/Tokyo"})
 
 
+def test_a_loaded_file_is_not_read_a_second_way(csv, tmp_path):
+    log = csv("a,03/04/2014,itch")
+    pipeline.ingest(log, tmp_path / "study", settings={"input.time_format": "%d/%m/%Y"})
+    with pytest.raises(UsageError, match="other input settings"):
+        pipeline.ingest(log, tmp_path / "study", settings={"input.time_format": "%m/%d/%Y"})
+
+
 def test_every_row_is_accounted_for(spark, csv, tmp_path):
     lines = [*GOOD, GOOD[0], *["u1,2020-01-02 10:00,"] * 40, "u1,soon,late", ",2020-01-01 10:00,nobody"]
     load = pipeline.ingest(csv(*lines), tmp_path / "study")

@@ -30,6 +30,7 @@ def test_text_stays_in_events_and_rejected_and_forget_leaves_no_trace(copy, csv,
         f"{user},2015-01-01 10:00,aaamarker,http://zzzmarker.example",
         f"{user},never,aaamarker,",
         f"x,y,z,{user},aaamarker",
+        f'x,y,z,z,{{"id": {user},aaamarker',
     ]
     log = csv(*filler, *theirs, header="user_id,timestamp,query,url")
     pipeline.refresh(log, copy, progress=recorder)
@@ -45,12 +46,12 @@ def test_text_stays_in_events_and_rejected_and_forget_leaves_no_trace(copy, csv,
 
     others = Study(copy).features().drop(user)
     forgetting = pipeline.forget(user, copy)
-    assert (forgetting.rejected, forgetting.model_learnt_from_them) == (2, True)
+    assert (forgetting.rejected, forgetting.model_learnt_from_them) == (3, True)
     assert holders(copy, user, "aaamarker", "zzzmarker") == set()
     assert Study(copy).features().equals(others)
     assert json.loads((copy / "model.json").read_text())["forgotten_users"] == 1
 
     record = pipeline.refresh(log.rename(log.with_name("again.csv")), copy)
-    assert record["rows"]["forgotten"] == 3
+    assert record["rows"]["forgotten"] == 4
     assert any("forgotten" in reason for reason in record["retraining_due"])
     assert holders(copy, user, "aaamarker", "zzzmarker") == set()

@@ -168,6 +168,14 @@ def test_demographics_are_learnt_and_nobody_is_estimated_by_a_model_that_saw_the
     assert (again != chances).any()
 
 
+def test_how_surely_an_attribute_is_known_does_not_give_the_label_away():
+    keys, is_case = np.arange(200), np.arange(200) < 50
+    given = Given(keys, np.zeros(200, np.int64), np.where(is_case, 1, 0.8))
+    assert set(evenly_known(given, keys, is_case, 0).probability) == {1}
+    even = given._replace(probability=0.5 + keys % 5 / 10)
+    assert evenly_known(even, keys, is_case, 0) is even
+
+
 def test_being_known_does_not_give_the_label_away():
     keys, is_case = np.arange(20_000), np.arange(20_000) < 2000
     known = keys[is_case | (keys % 4 == 0)]

@@ -3,10 +3,18 @@ import random
 import numpy as np
 import pyarrow as pa
 import pytest
+from scipy.stats import ks_2samp
 from twin.logs import DAY, START, STATEMENT, WEEK, Row, random_log
 from twin.rules import people
 
-from searchlogs.cohort.indexes import DurationWeights, calibrate, draw_case_dates, draw_session_starts
+from searchlogs.cohort.indexes import (
+    DurationWeights,
+    calibrate,
+    case_date_choices,
+    draw_case_dates,
+    draw_session_starts,
+    late_date_weight,
+)
 from searchlogs.cohort.screening import Candidates, Labels
 from searchlogs.segments import NEVER
 from searchlogs.tables import TIME, Status
@@ -95,12 +103,30 @@ def test_with_labels_a_control_draws_a_cases_date_from_within_its_history(bench)
     study = bench(labels=labels)
     timelines = study.timelines([*rows, *daily("brief", range(40))])
     candidates = Candidates(timelines, study.design)
-    index_at = draw_case_dates(candidates, np.sort(labels.index_at[labels.is_case]))
+    index_at = draw_case_dates(candidates, late_weight=0)
     statuses = [Status(status).name for status in candidates.at(index_at - WEEK).status]
     assert timelines["user_id"].to_pylist() == ["brief", "case1", "control", "dated", "stranger"]
     assert statuses == ["short_lookup", "positive", "negative", "negative", "unlabelled"]
     assert (index_at[2] - START) / DAY in (50, 70)
     assert (index_at[3] - START) / DAY == 60
+
+
+def test_where_cases_fall_silent_before_their_dates_controls_do_so_as_often(bench):
+    rng = random.Random(0)
+    ends = {
+        f"{kind}{number}": rng.randrange(50, 300) for kind in ("case", "control") for number in range(1500)
+    }
+    labels = labels_of(**{user: rng.randrange(40, 300) if "case" in user else None for user in ends})
+    study = bench(labels=labels)
+    candidates = Candidates(
+        study.timelines([row for user, end in ends.items() for row in daily(user, [0, end])]), study.design
+    )
+    _, _, within, after = case_date_choices(candidates)
+    cases, last = candidates.is_case, candidates.history.last_time()
+    weight = late_date_weight(within[cases], after[cases], (candidates.index_at > last)[cases].sum())
+    silence = draw_case_dates(candidates, weight) - last
+    assert weight == pytest.approx(1, abs=0.2)
+    assert ks_2samp(silence[cases], silence[~cases]).pvalue > 0.05
 
 
 def test_with_labels_the_lookup_is_at_most_730_days_and_nothing_is_withheld(bench):

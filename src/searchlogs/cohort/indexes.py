@@ -11,6 +11,7 @@ from searchlogs.segments import DAY, NEVER, WEEK, Floats, Ints, first_at_or_afte
 _POSITIVES_PER_BIN = 15
 _MAX_BINS = 24
 _FITTING_ROUNDS = 60
+_FEWEST_LATE_CASES = 10
 # Durations that no positive has are a last resort, and no bin may outweigh another without limit.
 _LEAST_WEIGHT = 1e-4
 # Weights are whole numbers so that sums are exact, whichever users share a batch.
@@ -76,12 +77,37 @@ def draw_session_starts(candidates: Candidates, weights: DurationWeights) -> Int
     return index_at
 
 
-def draw_case_dates(candidates: Candidates, case_dates: Ints) -> Ints:
+def case_date_choices(candidates: Candidates) -> tuple[Ints, Ints, Ints, Ints]:
+    """The cases' dates in order and, for each user, the first that is open to them, and how many from there on
+    fall within their history and after it."""
+    labels, history = candidates.design.labels, candidates.history
+    dates = np.zeros(0, np.int64) if labels is None else np.sort(labels.index_at[labels.is_case])
+    first = np.searchsorted(dates, history.first_time(), side="left")
+    end = np.maximum(np.searchsorted(dates, history.last_time(), side="right"), first)
+    return dates, first, end - first, len(dates) - end
+
+
+def late_date_weight(within: Ints, after: Ints, late_cases: int) -> float:
+    """How readily a control draws a date after its last query, beside one within its history.
+
+    Where many cases' dates lie after their last query, only cases would fall silent before the cut-off. This
+    is the weight under which the cases themselves would have drawn such a date as often as they have one.
+    """
+    if late_cases < _FEWEST_LATE_CASES:
+        return 0.0
+    weights = np.geomspace(_LEAST_WEIGHT, 1 / _LEAST_WEIGHT, 400)
+    expected = [(weight * after / (within + weight * after)).sum() for weight in weights]
+    return float(np.interp(late_cases, expected, weights))
+
+
+def draw_case_dates(candidates: Candidates, late_weight: float) -> Ints:
     """Cases' dates are not session starts, so a control that got one would stand out."""
-    first = np.searchsorted(case_dates, candidates.history.first_time(), side="left")
-    count = np.searchsorted(case_dates, candidates.history.last_time(), side="right") - first
-    drawn = np.append(case_dates, NEVER)[first + (_luck(candidates) * np.maximum(count, 0)).astype(np.int64)]
-    return np.where(candidates.needs_index & (count > 0), drawn, candidates.index_at)
+    dates, first, within, after = case_date_choices(candidates)
+    total = within + late_weight * after
+    ticket = _luck(candidates) * total
+    offset = np.minimum(ticket, within) + np.maximum(ticket - within, 0) / (late_weight or 1)
+    drawn = np.append(dates, NEVER)[first + offset.astype(np.int64)]
+    return np.where(candidates.needs_index & (total > 0), drawn, candidates.index_at)
 
 
 def _luck(candidates: Candidates) -> Floats:

@@ -1,6 +1,6 @@
 """The cohort stage: index dates, a status for every user at every lead, and matching."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -12,8 +12,10 @@ import pyarrow.compute as pc
 from searchlogs.cohort.indexes import (
     DurationWeights,
     calibrate,
+    case_date_choices,
     draw_case_dates,
     draw_session_starts,
+    late_date_weight,
     session_choices,
 )
 from searchlogs.cohort.screening import Candidates, Design
@@ -28,7 +30,11 @@ if TYPE_CHECKING:
 
 _CALIBRATION_USERS = 30_000
 _DURATIONS = pa.schema([("user_key", pa.int64()), ("is_positive", pa.bool_()), ("duration", pa.int64())])
+_DATE_CHOICES = pa.schema([("within", pa.int64()), ("after", pa.int64()), ("is_late", pa.bool_())])
 _STATUS_NAMES = pa.array([status.name for status in Status])
+
+# Gives each user of a batch their index.
+Draw = Callable[[Candidates], Ints]
 
 
 class Cohort(NamedTuple):
@@ -45,13 +51,15 @@ def selected_cohort(
     from searchlogs.cohort.attrition import match_leads
 
     leads = design.settings.lead_weeks
-    weights = None
-    if design.labels is None:
-        weights = _calibrated_weights(timelines, design, _CALIBRATION_USERS / max(users, 1))
+    draw: Draw | None = None
+    if design.labels is not None:
+        draw = partial(draw_case_dates, late_weight=_late_weight(timelines, design))
+    elif weights := _calibrated_weights(timelines, design, _CALIBRATION_USERS / max(users, 1)):
+        draw = partial(draw_session_starts, weights=weights)
     schema = cohort_schema(leads)
-    screened = map_batches(timelines, partial(_screened, design, weights), schema).persist()
+    screened = map_batches(timelines, partial(_screened, design, draw), schema).persist()
     try:
-        applies = matching.enabled and design.labels is None and weights is not None
+        applies = matching.enabled and design.labels is None and draw is not None
         unmatched, summaries = match_leads(screened, design, matching if applies else None)
         yield Cohort(map_batches(screened, partial(_marked, unmatched), schema), summaries)
     finally:
@@ -83,22 +91,34 @@ def _durations(design: Design, share: float, timelines: pa.Table) -> Iterator[pa
         yield pa.table([candidates.key[users], np.full(len(users), is_positive), duration], schema=_DURATIONS)
 
 
-def _screened(design: Design, weights: DurationWeights | None, timelines: pa.Table) -> Iterator[pa.Table]:
+def _late_weight(timelines: "DataFrame", design: Design) -> float:
+    found = map_batches(timelines, partial(_cases_choices, design), _DATE_CHOICES).toArrow()
+    within, after, is_late = (
+        column.to_numpy()
+        for column in found.sort_by([("within", "ascending"), ("after", "ascending")]).columns
+    )
+    return late_date_weight(within, after, int(is_late.sum()))
+
+
+def _cases_choices(design: Design, timelines: pa.Table) -> Iterator[pa.Table]:
     candidates = Candidates(timelines, design)
-    index_at = candidates.index_at
-    unindexed = np.zeros(timelines.num_rows, np.bool_)
-    if weights is not None:
-        index_at = draw_session_starts(candidates, weights)
-    elif design.labels is not None:
-        index_at = draw_case_dates(candidates, np.sort(design.labels.index_at[design.labels.is_case]))
-    else:
-        # With no positives, negatives get no index, so the rules that need a cut-off do not run.
-        unindexed = candidates.needs_index
+    _, _, within, after = case_date_choices(candidates)
+    choices = pa.table(
+        [within, after, candidates.index_at > candidates.history.last_time()], schema=_DATE_CHOICES
+    )
+    yield choices.filter(candidates.is_case & (candidates.index_at >= candidates.origin))
+
+
+def _screened(design: Design, draw: Draw | None, timelines: pa.Table) -> Iterator[pa.Table]:
+    candidates = Candidates(timelines, design)
+    index_at = candidates.index_at if draw is None else draw(candidates)
+    # With no positives, negatives get no index, so the rules that need a cut-off do not run.
+    unindexed = candidates.needs_index & (draw is None)
 
     statements = candidates.history.statements
     columns = {name: timelines[name] for name in ("user_id", "user_key", "queries", "sessions")}
     columns |= {"is_case": candidates.is_case, "index_at": to_times(index_at)}
-    columns |= {"statement": statements.pattern, "treated": statements.treated_after}
+    columns |= {"statement": statements.pattern, "treated": statements.last_treatment > index_at}
     for lead in design.settings.lead_weeks:
         status, start, queries = candidates.at(index_at - lead * WEEK)
         status[unindexed] = Status.negative

@@ -56,14 +56,18 @@ def given_attributes(users: pa.Table) -> dict[str, Given]:
 
 
 def evenly_known(given: Given, keys: Ints, is_case: Bools, seed: int) -> Given:
-    """Hide values at random from the class that has clearly more, so that being known says nothing of the label."""
-    from scipy.stats import fisher_exact
+    """See that neither being known, nor how surely, says anything of the label. Returns `given` itself if so."""
+    from scipy.stats import fisher_exact, ks_2samp
 
     member, place = look_up(given.key, keys)
+    cases, others = (given.probability[place[is_case[member] == label]] for label in (True, False))
+    if len(cases) and len(others) and ks_2samp(cases, others).pvalue < _UNEVEN_P:
+        given = given._replace(probability=np.ones(len(given.key)))
     known = np.bincount(is_case[member], minlength=2)
     total = np.bincount(is_case, minlength=2)
     if not total.all() or fisher_exact([known, total - known]).pvalue >= _UNEVEN_P:
         return given
+    # The class that has clearly more loses some at random.
     rate = known / total
     luck = uniform(keys[member], seed, "hidden")
     hidden = luck * rate[is_case[member].astype(np.int64)] >= rate.min()

@@ -38,6 +38,16 @@ def model_inputs(matrix: sparse.csr_array, columns: NDArray[Any]) -> NDArray[np.
     return dense
 
 
+def to_bytes(inputs: NDArray[np.float32]) -> pa.Array:
+    """Each dense row as one binary value, which Spark copies whole."""
+    row = pa.binary(inputs.shape[1] * inputs.itemsize)
+    return pa.Array.from_buffers(row, len(inputs), [None, pa.py_buffer(inputs.tobytes())])
+
+
+def from_bytes(rows: pa.ChunkedArray, width: int) -> NDArray[np.float32]:
+    return np.frombuffer(b"".join(rows.to_pylist()), np.float32).reshape(len(rows), width)
+
+
 def readable(
     matrix: sparse.csr_array, catalogue: Sequence[Feature], columns: Sequence[int]
 ) -> NDArray[np.float32]:

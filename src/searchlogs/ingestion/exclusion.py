@@ -24,7 +24,7 @@ class Forgotten(NamedTuple):
         """A broken row may have lost its columns, so any of its fields could be the id."""
         if not self.hashes:
             return rejected
-        fields = pc.split_pattern_regex(rejected["row"].combine_chunks(), r'\s*[\t\r\n,;|"{}]\s*')
+        fields = pc.split_pattern_regex(rejected["row"].combine_chunks(), r'\s*[\t\r\n,;|"{}]\s*(:\s*)?')
         theirs = self._holds(rejected["user_id"])
         theirs[np.asarray(pc.list_parent_indices(fields))[self._holds(pc.list_flatten(fields))]] = True
         return rejected.filter(~theirs)

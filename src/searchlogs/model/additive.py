@@ -24,10 +24,10 @@ class Additive:
     bias: float
 
     def evidence(self, inputs: NDArray[np.float32]) -> Floats:
-        total = np.full(len(inputs), self.bias)
         # A matrix product rounds differently in batches of different sizes, which would break ties at random.
-        for place, cap, weight in zip(self.places, self.caps, self.weights, strict=True):
-            total += np.minimum(inputs[:, place], cap, dtype=np.float64) * weight
+        terms = np.minimum(inputs.take(self.places, axis=1), self.caps, order="C")
+        terms *= self.weights
+        total: Floats = terms.sum(axis=1) + self.bias
         return total
 
     def gains(self, inputs: NDArray[np.float32], curvature: Floats) -> Floats:

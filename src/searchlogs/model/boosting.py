@@ -100,7 +100,7 @@ def probabilities(evidence: Floats, prior: float) -> Floats:
 
 
 def _tree_inputs(start: Floats, inputs: NDArray[np.float32], places: Ints) -> NDArray[np.float32]:
-    return np.column_stack([start.astype(np.float32), inputs[:, places]])
+    return np.column_stack([start.astype(np.float32), inputs.take(places, axis=1)])
 
 
 @lru_cache(maxsize=256)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from searchlogs.features.matrix import from_bytes
 from searchlogs.segments import Floats
 
 _BINS = 10
@@ -29,12 +30,7 @@ def drift(then: pa.Table, now: pa.Table, features: Sequence[str], gains: Floats)
     then, now = (side.filter(side["inputs"].is_valid()) for side in (then, now))
     if min(then.num_rows, now.num_rows) < _FEWEST_USERS:
         return None
-    before, after = (
-        np.frombuffer(b"".join(side["inputs"].to_pylist()), np.float32)
-        .reshape(side.num_rows, -1)
-        .astype(np.float64)
-        for side in (then, now)
-    )
+    before, after = (from_bytes(side["inputs"], len(features)).astype(np.float64) for side in (then, now))
     moved = np.array([stability_index(old, new) for old, new in zip(before.T, after.T, strict=True)])
     used = [place for place in np.argsort(-moved) if gains[place] > 0]
     return {

@@ -53,9 +53,13 @@ def _scored(
     result = {"user_id": features["user_id"].take(rows), "user_key": roster.key[place]}
     for name, model in models.items():
         evidence = np.zeros(len(rows))
+        own_columns = np.unique(np.concatenate([trees.columns for trees in model.trees.values()]))
+        own = inputs.take(np.searchsorted(columns, own_columns), axis=1)
         for fold, trees in model.trees.items():
             mine = np.flatnonzero(model.users[place] & (roster.fold[place] == fold))
-            evidence[mine] = trees.evidence(inputs[np.ix_(mine, np.searchsorted(columns, trees.columns))])
+            evidence[mine] = trees.evidence(
+                own[mine].take(np.searchsorted(own_columns, trees.columns), axis=1)
+            )
         result[name] = pa.array(probabilities(evidence, model.prior), mask=~model.users[place])
     for name, column in flags.items():
         result[name] = inputs[:, np.searchsorted(columns, column)] != 0

@@ -13,7 +13,7 @@ from searchlogs.features.build import slices
 from searchlogs.features.catalogue import Vocabulary
 from searchlogs.features.demographics import Demographics
 from searchlogs.features.extraction import extract
-from searchlogs.features.matrix import model_inputs
+from searchlogs.features.matrix import model_inputs, to_bytes
 from searchlogs.features.spans import Activity, Spans
 from searchlogs.frames import map_batches
 from searchlogs.hashing import uniform
@@ -88,10 +88,10 @@ def _scored_at(scorer: Scorer, moment: int, watched_share: float, timelines: pa.
         activity = Activity(candidates.history, len(scorer.vocabulary.symptoms))
         periods = Spans(activity, np.arange(part.num_rows), start, cutoff)
         matrix = extract(scorer.vocabulary, periods, candidates.key, scorer.demographics)
-        inputs = np.ascontiguousarray(model_inputs(matrix, scorer.trees.columns))
-        packed = pa.Array.from_buffers(pa.binary(inputs[0].nbytes), len(inputs), [None, pa.py_buffer(inputs)])
+        inputs = model_inputs(matrix, scorer.trees.columns)
         watched = pa.array(np.arange(len(inputs)), mask=~np.asarray(_watched(part, watched_share)))
         score = probabilities(scorer.trees.evidence(inputs), scorer.prior)
         yield pa.table(
-            [part["user_id"], candidates.key, cutoff, score, packed.take(watched)], names=SCORED.names
+            [part["user_id"], candidates.key, cutoff, score, to_bytes(inputs).take(watched)],
+            names=SCORED.names,
         )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from searchlogs.features.catalogue import Feature
@@ -23,8 +24,10 @@ class Selection(NamedTuple):
 class Moments:
     """Sums for each fold, label and feature, from which any fold's training statistics follow at once."""
 
-    def __init__(self, matrix: sparse.csr_array, rows: Ints, label: Bools, fold: Ints, folds: int) -> None:
-        group = fold * 2 + label
+    def __init__(
+        self, matrix: sparse.csr_array, rows: Ints, label: Bools, fold: NDArray[np.int8], folds: int
+    ) -> None:
+        group = fold.astype(np.int64) * 2 + label
         membership = sparse.csr_array((np.ones(len(rows)), (group, rows)), shape=(folds * 2, matrix.shape[0]))
         # Counts have long tails, which would let a few heavy users decide.
         tamed = np.sign(matrix.data) * np.log1p(np.abs(matrix.data))
@@ -36,9 +39,9 @@ class Moments:
             for values in (tamed, tamed * tamed)
         ]
 
-    def z_scores(self, held_out: int) -> tuple[Floats, int]:
+    def z_scores(self, held_out: Sequence[int]) -> tuple[Floats, int]:
         """How far each feature's mean in positives is from that in negatives, and the number of positives."""
-        training = np.arange(len(self._counts)) != held_out
+        training = ~np.isin(np.arange(len(self._counts)), held_out)
         counts = self._counts[training].sum(axis=0)
         mean, square = (sums[training].sum(axis=0) / np.maximum(counts, 1) for sums in self._sums)
         variance = np.maximum(square - mean**2, 0)

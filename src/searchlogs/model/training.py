@@ -13,17 +13,18 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 from searchlogs.features.catalogue import Feature
-from searchlogs.features.matrix import from_lists, model_inputs, to_lists
+from searchlogs.features.matrix import from_bytes, from_lists, model_inputs, to_bytes
 from searchlogs.frames import map_batches
 from searchlogs.hashing import uniform
 from searchlogs.model.boosting import Trees, fit_trees, prior_log_odds
-from searchlogs.model.selection import Moments, Selection, select
-from searchlogs.segments import Bools, Floats, Ints, look_up
+from searchlogs.model.selection import Moments, select
+from searchlogs.segments import Bools, Ints, look_up
 from searchlogs.settings.study import ModelSettings
 from searchlogs.tables import FEATURES
 
@@ -34,6 +35,9 @@ if TYPE_CHECKING:
 NO_FOLD = -1
 _MOST_HARD_SHARE = 0.2
 _ROWS = pa.schema([FEATURES.field(name) for name in ("user_key", "indices", "values")])
+_HARD_ROWS = pa.schema([("trial", pa.string()), ("place", pa.int64()), ("inputs", pa.binary())])
+
+Folds = tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -41,8 +45,12 @@ class Roster:
     """Users in order of key. Trials describe them with arrays in the same order."""
 
     key: Ints
-    fold: Ints
+    fold: NDArray[np.int8]
     folds: int
+
+    @classmethod
+    def without_folds(cls, key: Ints) -> "Roster":
+        return cls(key, np.zeros(len(key), np.int8), 1)
 
 
 @dataclass(frozen=True)
@@ -52,7 +60,7 @@ class Trial:
     users: Bools
     label: Bools
     candidates: Ints
-    held_out: tuple[int, ...]
+    held_out: Folds
 
     @property
     def prior(self) -> float:
@@ -78,6 +86,88 @@ class _Scout(NamedTuple):
     trees: Trees
     bar: float
 
+    def finds_hard(self, inputs: NDArray[np.float32], columns: Ints) -> Bools:
+        return (
+            self.trees.evidence(inputs.take(np.searchsorted(columns, self.trees.columns), axis=1)) > self.bar
+        )
+
+
+class _Search(NamedTuple):
+    """What a task needs to find one trial's hard negatives."""
+
+    unseen: Bools
+    columns: Ints
+    scouts: list[_Scout]
+
+
+class _Fitter:
+    """One trial's rows on the driver, with just the columns that its models read."""
+
+    def __init__(
+        self,
+        trial: Trial,
+        drawn: Bools,
+        roster: Roster,
+        sample: Rows,
+        moments: Moments,
+        catalogue: Sequence[Feature],
+        settings: ModelSettings,
+    ) -> None:
+        self.trial, self.drawn, self.roster, self.settings = trial, drawn, roster, settings
+        self.rate = _sampling_rate(trial, settings)
+        # Every negative must face every scout, so there are two, not one for each fold. A fold's scout is
+        # blind to the half of the folds that it is in.
+        halves = [
+            tuple(half.tolist()) for half in np.array_split([f for f in trial.held_out if f != NO_FOLD], 2)
+        ]
+        self.scout_of = {
+            fold: halves[fold in halves[1]]
+            for fold in trial.held_out
+            if self.rate < 1 and settings.hard_negatives
+        }
+        self.scouts: dict[Folds, _Scout] = {}
+        self.selections = {
+            folds: select(*moments.z_scores(folds), catalogue, trial.candidates, settings.max_features)
+            for folds in {*((fold,) for fold in trial.held_out), *self.scout_of.values()}
+        }
+        self.columns = np.unique(np.concatenate([each.columns for each in self.selections.values()]))
+        rows = np.flatnonzero(drawn[sample.place])
+        self.place, self.inputs = sample.place[rows], model_inputs(sample.matrix, self.columns)[rows]
+
+    def scout(self) -> None:
+        settings = self.settings
+        quick = {"trees": max(1, settings.trees // 4), "learning_rate": min(1, settings.learning_rate * 3)}
+        hard_share = min(_MOST_HARD_SHARE, settings.hard_negatives / self.trial.users.sum())
+        for folds in set(self.scout_of.values()):
+            trees = self._fit(folds, self.trial.label[self.place], settings.model_copy(update=quick))
+            negatives = ~self.trial.label[self.place] & ~np.isin(self.roster.fold[self.place], folds)
+            evidence = trees.evidence(
+                self.inputs[np.ix_(negatives, np.searchsorted(self.columns, trees.columns))]
+            )
+            self.scouts[folds] = _Scout(
+                trees, float(np.quantile(evidence, 1 - hard_share)) if len(evidence) else np.inf
+            )
+
+    def add(self, hard: pa.Table) -> None:
+        place = np.concatenate([self.place, hard["place"].to_numpy()])
+        order = np.argsort(place)
+        self.place = place[order]
+        self.inputs = np.vstack([self.inputs, from_bytes(hard["inputs"], len(self.columns))])[order]
+
+    def fit(self, fold: int) -> Trees:
+        certain = self.trial.label[self.place]
+        if self.scouts:
+            certain = certain | self.scouts[self.scout_of[fold]].finds_hard(self.inputs, self.columns)
+        return self._fit((fold,), certain, self.settings)
+
+    def _fit(self, held_out: Folds, certain: Bools, settings: ModelSettings) -> Trees:
+        """`certain` rows are here whatever their luck, so each stands for itself alone."""
+        selection = self.selections[held_out]
+        used = (certain | self.drawn[self.place]) & ~np.isin(self.roster.fold[self.place], held_out)
+        inputs = self.inputs[used].take(np.searchsorted(self.columns, selection.columns), axis=1)
+        weight = np.where(certain[used], 1, 1 / self.rate)
+        return fit_trees(inputs, self.trial.label[self.place[used]], weight, selection, settings)
+
 
 def train(
     features: "DataFrame",
@@ -89,64 +179,14 @@ def train(
 ) -> Trained:
     """Two passes over `features` serve every trial and fold. No held-out label reaches its fold's model."""
     luck = uniform(roster.key, seed, "sample")
-    rates = {name: min(1, settings.sampled_negatives / trial.users.sum()) for name, trial in trials.items()}
-    drawn = {name: trial.users & (trial.label | (luck < rates[name])) for name, trial in trials.items()}
-    in_sample = np.logical_or.reduce(list(drawn.values()))
-    sample = _collect(
-        map_batches(features, partial(_rows_of, roster.key[in_sample]), _ROWS), roster, catalogue
+    drawn = {name: t.users & (t.label | (luck < _sampling_rate(t, settings))) for name, t in trials.items()}
+    sampled = roster.key[np.logical_or.reduce(list(drawn.values()))]
+    table = map_batches(features, partial(_rows_of, sampled), _ROWS).toArrow().sort_by("user_key")
+    sample = Rows(
+        np.searchsorted(roster.key, table["user_key"].to_numpy()), from_lists(table, len(catalogue))
     )
 
-    selections = _select_features(sample, roster, trials, drawn, catalogue, settings)
-    columns = np.unique(np.concatenate([selection.columns for selection in selections.values()]))
-    place, inputs = sample.place, model_inputs(sample.matrix, columns)
-
-    def training_rows(name: str, fold: int) -> tuple[Ints, NDArray[np.float32]]:
-        rows = np.flatnonzero(trials[name].users[place] & (roster.fold[place] != fold))
-        return place[rows], inputs[:, np.searchsorted(columns, selections[name, fold].columns)][rows]
-
-    def fit(name: str, fold: int, scout: _Scout | None, settings: ModelSettings) -> Trees:
-        users, values = training_rows(name, fold)
-        label = trials[name].label[users]
-        certain = label if scout is None else label | (scout.trees.evidence(values) > scout.bar)
-        used = certain | drawn[name][users]
-        weight = np.where(certain, 1, 1 / rates[name])
-        return fit_trees(values[used], label[used], weight[used], selections[name, fold], settings)
-
-    def first_look(name: str, fold: int) -> _Scout:
-        quick = {"trees": max(1, settings.trees // 4), "learning_rate": min(1, settings.learning_rate * 3)}
-        trees = fit(name, fold, None, settings.model_copy(update=quick))
-        users, values = training_rows(name, fold)
-        negatives = trees.evidence(values[drawn[name][users] & ~trials[name].label[users]])
-        hard_share = min(_MOST_HARD_SHARE, settings.hard_negatives / trials[name].users.sum())
-        return _Scout(trees, float(np.quantile(negatives, 1 - hard_share)) if len(negatives) else np.inf)
-
-    # Each fit keeps to one thread, so that its sums do not depend on the machine's cores.
-    with threadpool_limits(1), ThreadPoolExecutor(os.cpu_count()) as pool:
-        sampled = [job for job in selections if rates[job[0]] < 1 and settings.hard_negatives]
-        scouts = dict(zip(sampled, pool.map(lambda job: first_look(*job), sampled), strict=True))
-        if scouts:
-            unseen = {name: trials[name].users & ~in_sample for name, _ in scouts}
-            work = partial(_hard_rows, roster, unseen, scouts, columns, len(catalogue))
-            hard = _collect(map_batches(features, work, _ROWS), roster, catalogue)
-            place = np.concatenate([place, hard.place])
-            order = np.argsort(place)
-            place, inputs = place[order], np.vstack([inputs, model_inputs(hard.matrix, columns)])[order]
-        fitted = pool.map(lambda job: fit(job[0], job[1], scouts.get(job), settings), selections)
-        trees: dict[str, dict[int, Trees]] = {name: {} for name in trials}
-        for (name, fold), result in zip(selections, fitted, strict=True):
-            trees[name][fold] = result
-    return Trained(trees, sample)
-
-
-def _select_features(
-    sample: Rows,
-    roster: Roster,
-    trials: dict[str, Trial],
-    drawn: dict[str, Bools],
-    catalogue: Sequence[Feature],
-    settings: ModelSettings,
-) -> dict[tuple[str, int], Selection]:
-    selections = {}
+    fitters = {}
     # Trials that differ only in their candidates share one set of sums.
     sums: dict[bytes, Moments] = {}
     for name, trial in trials.items():
@@ -155,17 +195,34 @@ def _select_features(
         identity = rows.tobytes() + label.tobytes()
         if identity not in sums:
             sums[identity] = Moments(sample.matrix, rows, label, fold, roster.folds)
-        for held_out in trial.held_out:
-            z, positives = sums[identity].z_scores(held_out)
-            selections[name, held_out] = select(
-                z, positives, catalogue, trial.candidates, settings.max_features
-            )
-    return selections
+        fitters[name] = _Fitter(trial, drawn[name], roster, sample, sums[identity], catalogue, settings)
+
+    # Each fit keeps to one thread, so that its sums do not depend on the machine's cores.
+    with threadpool_limits(1), ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(_Fitter.scout, fitters.values()))
+        searches = {
+            name: _Search(fitter.trial.users & ~fitter.drawn, fitter.columns, list(fitter.scouts.values()))
+            for name, fitter in fitters.items()
+            if fitter.scouts
+        }
+        if searches:
+            hard = map_batches(
+                features, partial(_hard_rows, roster.key, searches, len(catalogue)), _HARD_ROWS
+            ).toArrow()
+            for name in searches:
+                fitters[name].add(hard.filter(pc.field("trial") == name))
+        fits = {
+            name: {fold: pool.submit(fitters[name].fit, fold) for fold in t.held_out}
+            for name, t in trials.items()
+        }
+        trees = {
+            name: {fold: fit.result() for fold, fit in by_fold.items()} for name, by_fold in fits.items()
+        }
+    return Trained(trees, sample)
 
 
-def _collect(frame: "DataFrame", roster: Roster, catalogue: Sequence[Feature]) -> Rows:
-    table = frame.toArrow().sort_by("user_key")
-    return Rows(np.searchsorted(roster.key, table["user_key"].to_numpy()), from_lists(table, len(catalogue)))
+def _sampling_rate(trial: Trial, settings: ModelSettings) -> float:
+    return min(1.0, settings.sampled_negatives / int(trial.users.sum()))
 
 
 def _rows_of(keys: Ints, features: pa.Table) -> Iterator[pa.Table]:
@@ -173,26 +230,15 @@ def _rows_of(keys: Ints, features: pa.Table) -> Iterator[pa.Table]:
 
 
 def _hard_rows(
-    roster: Roster,
-    unseen: dict[str, Bools],
-    scouts: dict[tuple[str, int], _Scout],
-    columns: Ints,
-    width: int,
-    features: pa.Table,
+    keys: Ints, searches: dict[str, _Search], width: int, features: pa.Table
 ) -> Iterator[pa.Table]:
-    rows, place = look_up(roster.key, features["user_key"].to_numpy())
-    matrix = from_lists(features, width)[rows]
-    inputs = model_inputs(matrix, columns)
-    hard = np.zeros(len(rows), np.bool_)
-    for (name, fold), scout in scouts.items():
-        open_ = np.flatnonzero(unseen[name][place] & (roster.fold[place] != fold) & ~hard)
-        evidence: Floats = scout.trees.evidence(
-            inputs[np.ix_(open_, np.searchsorted(columns, scout.trees.columns))]
+    rows, place = look_up(keys, features["user_key"].to_numpy())
+    columns = np.unique(np.concatenate([search.columns for search in searches.values()]))
+    all_inputs = model_inputs(from_lists(features, width), columns)
+    for name, search in searches.items():
+        unseen = np.flatnonzero(search.unseen[place])
+        inputs = all_inputs.take(np.searchsorted(columns, search.columns), axis=1)[rows[unseen]]
+        hard = np.logical_or.reduce([scout.finds_hard(inputs, search.columns) for scout in search.scouts])
+        yield pa.table(
+            [pa.repeat(name, hard.sum()), place[unseen[hard]], to_bytes(inputs[hard])], names=_HARD_ROWS.names
         )
-        hard[open_[evidence > scout.bar]] = True
-    # Only the chosen columns go back to the driver.
-    chosen = matrix[np.flatnonzero(hard)][:, columns]
-    narrow = sparse.csr_array(
-        (chosen.data, columns[chosen.indices], chosen.indptr), shape=(hard.sum(), width)
-    )
-    yield pa.table({"user_key": roster.key[place[hard]], **to_lists(narrow)})

@@ -47,7 +47,7 @@ def run(
 
 
 def ingest(logs: Location | Sequence[Location], out: Location, **options: Unpack[Options]) -> Load:
-    with _loading(logs, out, options) as (_, load):
+    with _loading(logs, out, options, resume=False) as (_, load):
         return load
 
 
@@ -78,7 +78,7 @@ def report(out: Location, **options: Unpack[Options]) -> dict[str, Any]:
 
 def refresh(logs: Location | Sequence[Location], out: Location, **options: Unpack[Options]) -> dict[str, Any]:
     """Take in new logs and score with the saved model. Returns the record that is added to refreshes.json."""
-    with _existing(out, options) as workspace:
+    with _existing(out, options, resume=False) as workspace:
         from searchlogs.pipeline.stages.score import score_and_record
         from searchlogs.pipeline.stages.train import saved_model
 
@@ -93,7 +93,7 @@ def score(out: Location, *, as_of: date | str | None = None, **options: Unpack[O
         day = date.fromisoformat(as_of) if isinstance(as_of, str) else as_of
     except ValueError:
         raise UsageError(f"--as-of {as_of}: write the date as YYYY-MM-DD.") from None
-    with _existing(out, options) as workspace:
+    with _existing(out, options, resume=False) as workspace:
         from searchlogs.pipeline.stages.score import score_and_record
 
         workspace.will_check = False
@@ -119,7 +119,7 @@ def forget(user_ids: str | Sequence[str], out: Location, **options: Unpack[Optio
     ids = [user_id.strip() for user_id in ([user_ids] if isinstance(user_ids, str) else user_ids)]
     if not ids or not all(ids):
         raise UsageError("Give the id of each user to forget.")
-    with _existing(out, options) as workspace:
+    with _existing(out, options, resume=False) as workspace:
         from searchlogs.pipeline.stages.forget import forget_users
 
         workspace.will_check = False
@@ -145,7 +145,7 @@ def demo(out: Location, **options: Unpack[Options]) -> None:
 
 
 def _stage(name: str, out: Location, options: Options) -> None:
-    with _existing(out, options) as workspace:
+    with _existing(out, options, resume=name != "sessionize") as workspace:
         run_until(workspace, name)
 
 
@@ -163,19 +163,19 @@ def _opened(out: Location, options: Options) -> Iterator[Workspace]:
 
 
 @contextmanager
-def _existing(out: Location, options: Options) -> Iterator[Workspace]:
+def _existing(out: Location, options: Options, resume: bool = True) -> Iterator[Workspace]:
     with _opened(out, options) as workspace:
         workspace.directory.require_study()
-        with workspace.writing():
+        with workspace.writing(resume):
             yield workspace
 
 
 @contextmanager
 def _loading(
-    logs: Location | Sequence[Location], out: Location, options: Options
+    logs: Location | Sequence[Location], out: Location, options: Options, resume: bool = True
 ) -> Iterator[tuple[Workspace, Load]]:
     with _opened(out, options) as workspace:
         workspace.check_files()
         found = find_logs(workspace, _listed(logs))
-        with workspace.writing():
+        with workspace.writing(resume):
             yield workspace, load_logs(workspace, found)

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from pyspark.sql import DataFrame
 
 _CATALOGUE, _DELTA = "table:", "delta:"
+# Raising these lets more of a file in, and changes no row that was read before.
+_LIMITS = {"max_query_length", "max_unpacked_mb"}
 # Spark holds a remote file in one array.
 _MAX_REMOTE_BYTES = 2**31 - 1024
 
@@ -29,7 +31,7 @@ class Logs:
 
     tasks: list[ReadTask] = field(default_factory=list)
     tables: list[str] = field(default_factory=list)
-    digests: list[str] = field(default_factory=list)
+    digests: dict[str, str] = field(default_factory=dict)
     unchanged_files: int = 0
     simulated: bool = False
 
@@ -59,13 +61,22 @@ def find_logs(workspace: Workspace, arguments: Sequence[str | os.PathLike[str]])
     files = [file for file in files if not file.uri.startswith(own) and file.uri not in named]
 
     # A path may hold a participant's name, so the study keeps only a salted digest of it.
-    stamps = {file: digest(workspace.manifest.salt, file, workspace.settings.input) for file in files}
+    limits = settings.input.model_dump(include=_LIMITS)
+    stamps = {file: digest(workspace.manifest.salt, file, limits) for file in files}
+    reading = digest(settings.input.model_dump(exclude=_LIMITS))
     has_events = delta_state(workspace.files, workspace.directory.path("events"))
-    loaded = set(workspace.manifest.loaded if has_events else ())
+    loaded = workspace.manifest.loaded if has_events else {}
     new = [file for file, stamp in stamps.items() if stamp not in loaded]
     earlier = [file for file, stamp in stamps.items() if stamp in loaded]
-    logs.tasks = plan_reads(new, workspace.settings.input, loaded=earlier) if new else []
-    logs.digests = [stamps[file] for file in new]
+    remembered = workspace.manifest.settings.get("input", {})
+    if reading != digest({name: value for name, value in remembered.items() if name not in _LIMITS}):
+        for file in (file for file in earlier if loaded[stamps[file]] != reading):
+            raise UsageError(
+                f"{file.uri} is already loaded, under other input settings, and reading it again would store its "
+                "rows twice. To correct them, use a new --out. If they are for other files, give only those."
+            )
+    logs.tasks = plan_reads(new, settings.input, loaded=earlier) if new else []
+    logs.digests = {stamps[file]: reading for file in new}
     logs.unchanged_files = len(stamps) - len(new)
     folders = {folder for file in new if is_local(file.uri) for folder in Path(file.uri).parents[:2]}
     logs.simulated |= any((folder / SIMULATION_SETTINGS).is_file() for folder in folders)

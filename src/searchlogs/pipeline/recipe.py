@@ -59,7 +59,7 @@ class Recipe:
             if location is not None:
                 tables[name] = forgotten.removed_from(parse(location, read(location), settings.input))
                 digests[name] = _content_digest(tables[name])
-        ontology = ontology or _read_ontology(settings.ontology, read)
+        ontology = ontology or read_ontology(settings.ontology, read)
         topics = load_topic_tagger(settings.topics, read)
         return cls(
             settings, ontology, topics, tables.get("users"), tables.get("labels"), digests, hashed_inputs
@@ -136,7 +136,7 @@ def _content_digest(table: pa.Table) -> str:
     return hashlib.sha256(text.getvalue()).hexdigest()
 
 
-def _read_ontology(location: str, read: Callable[[str], bytes]) -> Ontology:
+def read_ontology(location: str, read: Callable[[str], bytes]) -> Ontology:
     if is_local(location):
         return load_ontology(location)
     with tempfile.TemporaryDirectory() as folder:

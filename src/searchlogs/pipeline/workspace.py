@@ -93,10 +93,15 @@ class Workspace:
             )
 
     @contextmanager
-    def writing(self) -> Iterator[None]:
-        """Readers see what was finished when the block ends, or when the data turns out to support no more."""
+    def writing(self, resume: bool = True) -> Iterator[None]:
+        """Readers see what was finished when the block ends, or when the data turns out to support no more.
+
+        A command that would not finish an interrupted run must not `resume` it, or it would publish half of one.
+        """
         require_java()
         with self.directory.writing():
+            if not resume:
+                self.manifest.working = dict(self.manifest.published)
             try:
                 yield
             except DataError:

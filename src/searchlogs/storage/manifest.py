@@ -33,8 +33,8 @@ class Manifest(BaseModel):
     working: dict[str, Output] = {}
     # What readers see: `working` as it stood when a command last ended.
     published: dict[str, Output] = {}
-    # Digests of the log files that have been loaded.
-    loaded: list[str] = []
+    # For each log file that has been loaded, a digest of it and one of the settings that it was read under.
+    loaded: dict[str, str] = {}
     # The zone in which stored times were read; it cannot change afterwards.
     timezone: str | None = None
     simulated: bool = False

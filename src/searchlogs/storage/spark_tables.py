@@ -24,9 +24,12 @@ def read_parquet_whole(spark: "SparkSession", files: Iterable[str]) -> "DataFram
     return contents.select(contents["content"].alias(PARQUET_FILE))
 
 
-def write_parquet(frame: "DataFrame", location: str, partition_by: tuple[str, ...] = ()) -> None:
+def write_parquet(
+    frame: "DataFrame", location: str, partition_by: tuple[str, ...] = (), rows_per_file: int = 0
+) -> None:
     # A row may hold a whole timeline, so small row groups are what bounds the memory of readers and writers.
     writer = frame.write.option("parquet.block.size", 32 << 20).option("parquet.page.size.row.check.min", 10)
+    writer = writer.option("maxRecordsPerFile", rows_per_file)
     writer.option("compression", "snappy").partitionBy(*partition_by).parquet(for_spark(location))
 
 

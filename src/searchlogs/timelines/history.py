@@ -37,7 +37,7 @@ class Statements(NamedTuple):
     names_disease: Bools
     first_at: Ints
     pattern: Ints
-    treated_after: Bools
+    last_treatment: Ints
 
 
 def session_starts(time: Ints, offsets: Ints, gap: int) -> Bools:
@@ -136,14 +136,12 @@ class History:
         stating = naming[self.records["statement"][naming] > 0]
         speaker = self._user_of_row(stating)
         first_at = first_of_each(speaker, time[stating], self.users, NEVER)
-        treatments = np.flatnonzero(self._record_flags & rec.TREATMENT)
-        patient = self._user_of_row(treatments)
+        treatments = np.flatnonzero(self._record_flags & rec.TREATMENT)[::-1]
         return Statements(
             names_disease=np.bincount(self._user_of_row(naming), minlength=self.users) > 0,
             first_at=first_at,
             pattern=first_of_each(speaker, self.records["statement"][stating], self.users, 0),
-            treated_after=np.bincount(patient[time[treatments] > first_at[patient]], minlength=self.users)
-            > 0,
+            last_treatment=first_of_each(self._user_of_row(treatments), time[treatments], self.users, -NEVER),
         )
 
     def _user_of_row(self, rows: Ints) -> Ints:

@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from pyspark.sql import DataFrame
 
 ESTIMATORS = "estimators.json"
+# Training reads each file whole.
+ROWS_PER_FILE = 16_000
 _PARTITIONED_BY = ("part", "lead_weeks")
 
 
@@ -98,7 +100,9 @@ def _build(workspace: Workspace, cohort: StoredCohort, output: Output) -> None:
     timelines, vocabulary = cohort.timelines.batches, vocabulary_of(recipe, cohort.timelines)
     demographics = learn_demographics(recipe, recipe.design, timelines, cohort.frame, members)
     plan = FeaturePlan(recipe.design, vocabulary, members, demographics, wanted)
-    write_parquet(build_features(timelines, plan), directory.inside(output, "rows"), _PARTITIONED_BY)
+    write_parquet(
+        build_features(timelines, plan), directory.inside(output, "rows"), _PARTITIONED_BY, ROWS_PER_FILE
+    )
 
     folder = directory.inside(output, STAGED_FEATURES)
     stored = read_parquet(workspace.spark, [folder], FEATURES).withColumn("stored", sql.size("indices"))
@@ -112,16 +116,12 @@ def _build(workspace: Workspace, cohort: StoredCohort, output: Output) -> None:
         for lead, known in demographics.items()
     }
     workspace.files.write(directory.inside(output, ESTIMATORS), json.dumps(estimators).encode())
-    hidden = [
-        name
-        for name, given in demographics[first].given.items()
-        if len(given.key) < len(recipe.given[name].key)
-    ]
+    hidden = [name for name, given in demographics[first].given.items() if given is not recipe.given[name]]
     output.facts = {
         "files": parquet_names(workspace.files, folder),
         "warnings": [
-            f"The users file gives the {in_words(name)} of one class more often than of the other. Some values were "
-            "hidden at random, so that being known does not give the label away."
+            f"The users file gives the {in_words(name)} of one class more often, or more surely, than of the other. "
+            "That was evened out, so that it does not give the label away."
             for name in hidden
         ],
     }

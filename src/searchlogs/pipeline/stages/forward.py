@@ -17,7 +17,7 @@ from searchlogs.model.training import NO_FOLD, Roster, train
 from searchlogs.model.trials import MAIN, can_train, final_trial
 from searchlogs.pipeline.recipe import digest
 from searchlogs.pipeline.stages.cohort import StoredCohort
-from searchlogs.pipeline.stages.features import evenly_given, learn_demographics, vocabulary_of
+from searchlogs.pipeline.stages.features import ROWS_PER_FILE, evenly_given, learn_demographics, vocabulary_of
 from searchlogs.pipeline.stages.train import longest_lookup_days
 from searchlogs.pipeline.workspace import Workspace
 from searchlogs.segments import DAY, WEEK, Ints
@@ -94,11 +94,11 @@ def _scorer_as_of(
         longest = longest_lookup_days(cohort.frame, [lead])[lead]
 
     plan = FeaturePlan(design, vocabulary, members, demographics, members.in_cohort)
-    write_parquet(build_features(known, plan), scratch)
+    write_parquet(build_features(known, plan), scratch, rows_per_file=ROWS_PER_FILE)
     catalogue = build_catalogue(vocabulary)
     trial, roster = (
         final_trial(members, lead, catalogue),
-        Roster(members.key, np.zeros(len(members.key), np.int64), 1),
+        Roster.without_folds(members.key),
     )
     features = read_parquet_whole(workspace.spark, [scratch])
     trees = train(features, roster, {MAIN: trial}, catalogue, settings.model, settings.seed).trees[MAIN][

@@ -57,7 +57,7 @@ def load_logs(workspace: Workspace, logs: Logs) -> Load:
     if logs.tasks or logs.tables:
         with workspace.progress.stage("ingest"):
             load = _loaded(workspace, logs)
-        workspace.manifest.loaded += logs.digests
+        workspace.manifest.loaded |= logs.digests
         workspace.commit()
     else:
         workspace.progress.skipped("ingest")

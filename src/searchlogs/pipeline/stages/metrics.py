@@ -83,7 +83,13 @@ def study_metrics(workspace: Workspace) -> Json:
         metrics["feature_weights"] = training.facts["feature_weights"]
     if experiments.forward and forward.STAGE in outputs:
         metrics["forward"] = _forward_test(workspace)
-    if "validate" in outputs:
+    if "validate" in outputs and outputs["validate"].facts["evaluation"] != settings.evaluation.model_dump(
+        mode="json"
+    ):
+        metrics["warnings"].append(
+            "The validation is left out, since the evaluation settings have changed. Run it again."
+        )
+    elif "validate" in outputs:
         metrics["validation"] = outputs["validate"].facts
         if metrics["validation"]["simulated"] and not metrics["simulated"]:
             metrics["warnings"].append("The study that the model was validated on has simulated logs.")

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from searchlogs.days import day_of, midnight, midnight_after, to_moment
-from searchlogs.errors import DataError
+from searchlogs.errors import DataError, UsageError
 from searchlogs.evaluation.roc import threshold_of_sorted
 from searchlogs.evaluation.scored import Json
 from searchlogs.features.demographics import Demographics
@@ -19,7 +19,7 @@ from searchlogs.model.alerts import Watch
 from searchlogs.model.drift import drift
 from searchlogs.model.saved import SavedModel
 from searchlogs.model.scoring import Scorer, score_users
-from searchlogs.pipeline.recipe import Recipe, digest
+from searchlogs.pipeline.recipe import Recipe, digest, read_ontology
 from searchlogs.pipeline.stages import timelines as sessionize
 from searchlogs.pipeline.stages.ingest import Load
 from searchlogs.pipeline.stages.train import MODEL_USERS, saved_model
@@ -56,6 +56,10 @@ def model_recipe(workspace: Workspace, model: SavedModel, people: Settings, forg
 
 def score_and_record(workspace: Workspace, as_of: date | None, load: Load | None = None) -> Json:
     model, saved = saved_model(workspace)
+    if model.settings.users is not None and workspace.settings.users is None:
+        raise DataError(
+            "The model was trained with --users. Give that file again, or run `searchlogs train`."
+        )
     recipe = model_recipe(workspace, model, workspace.settings, workspace.forgotten)
     # Sharing the study's timelines spares a second copy, but must not replace ones that were tagged otherwise.
     own = workspace.manifest.working.get(sessionize.STAGE)
@@ -78,7 +82,7 @@ def score_and_record(workspace: Workspace, as_of: date | None, load: Load | None
     }
     record |= {"rows": load and {"read": load.read, **asdict(load)}, **output.facts}
     record["retraining_due"] = _reasons_to_retrain(model, moment, output.facts["drift"], settings)
-    if _decisive(model.settings) != _decisive(workspace.settings):
+    if _settings_have_changed(workspace, model):
         record["retraining_due"].append(
             "The study's settings have changed; the model still scores under its own."
         )
@@ -87,10 +91,15 @@ def score_and_record(workspace: Workspace, as_of: date | None, load: Load | None
     return record
 
 
-def _decisive(settings: Settings) -> Json:
-    return settings.model_dump(
-        include={"seed", "ontology", "topics", "sessions", "cohort", "matching", "features", "model"}
-    )
+def _settings_have_changed(workspace: Workspace, model: SavedModel) -> bool:
+    try:
+        ontology = read_ontology(workspace.settings.ontology, workspace.read)
+    except UsageError:
+        # The model carries its own, so a lost or half-edited file need not stop the scoring.
+        return True
+    decisive = ("seed", "topics", "sessions", "cohort", "matching", "features", "model")
+    differs = any(getattr(workspace.settings, name) != getattr(model.settings, name) for name in decisive)
+    return differs or digest(ontology) != digest(model.ontology)
 
 
 def _build(

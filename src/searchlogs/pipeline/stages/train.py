@@ -20,7 +20,7 @@ from searchlogs.model.weights import feature_weights
 from searchlogs.pipeline.recipe import digest
 from searchlogs.pipeline.stages.features import ESTIMATORS, StoredFeatures, vocabulary_of
 from searchlogs.pipeline.workspace import Workspace
-from searchlogs.segments import DAY, WEEK
+from searchlogs.segments import DAY, WEEK, Ints
 from searchlogs.storage.arrow_tables import write_table
 from searchlogs.storage.manifest import Output
 from searchlogs.tables import predictions_file
@@ -66,6 +66,10 @@ def _build(workspace: Workspace, features: StoredFeatures, output: Output) -> No
     catalogue = build_catalogue(vocabulary)
     estimators = json.loads(workspace.files.read(directory.inside(features.output, ESTIMATORS)))
     longest = longest_lookup_days(cohort.frame, cohort.leads)
+    # Anyone whose age or gender is given may have taught the estimators that the model carries.
+    teachers = [
+        recipe.given[name].key for name in {name for fitted in estimators.values() for name in fitted}
+    ]
     saved = directory.new_output(MODEL, output.fingerprint)
 
     models = {}
@@ -116,7 +120,9 @@ def _build(workspace: Workspace, features: StoredFeatures, output: Output) -> No
         if lead == first:
             output.facts["feature_weights"] = feature_weights(final, trials[MAIN], trained.sample, catalogue)
             write_table(
-                workspace.files, directory.inside(saved, MODEL_USERS), _model_users(members, first, scores)
+                workspace.files,
+                directory.inside(saved, MODEL_USERS),
+                _model_users(members, first, scores, teachers),
             )
 
     model = SavedModel(
@@ -154,13 +160,15 @@ def _flags(catalogue: list[Feature]) -> dict[str, int]:
     }
 
 
-def _model_users(members: Members, first: int, scores: pa.Table) -> pa.Table:
+def _model_users(members: Members, first: int, scores: pa.Table, teachers: list[Ints]) -> pa.Table:
     negative_score = np.full(len(members.key), np.nan)
     negative_score[np.searchsorted(members.key, scores["user_key"].to_numpy())] = scores[MAIN].to_numpy()
     negative_score[members.is_case] = np.nan
-    return pa.table(
+    users = pa.table(
         {"user_key": members.key, "trained_on": members.in_cohort[first], "negative_score": negative_score}
     )
+    others = pa.table({"user_key": np.setdiff1d(np.concatenate([members.key, *teachers]), members.key)})
+    return pa.concat_tables([users, others], promote_options="default")
 
 
 def saved_model(workspace: Workspace) -> tuple[SavedModel, Output]:

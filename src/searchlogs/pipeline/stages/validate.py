@@ -75,7 +75,7 @@ def _build(
         )
     given, width = evenly_given(recipe, members), len(build_catalogue(model.vocabulary))
     subset = assign_folds(members, _SUBSETS, recipe.settings.seed)
-    roster = Roster(members.key, np.zeros(len(members.key), np.int64), 1)
+    roster = Roster.without_folds(members.key)
 
     experiential, went_on = {}, {}
     for lead, saved in model.leads.items():
@@ -103,6 +103,7 @@ def _build(
     untreated: Json = {"not_measured": "No positive went on to search for treatment."}
     output.facts = {
         "study": other.root.rsplit("/", 1)[-1],
+        "evaluation": evaluation.model_dump(mode="json"),
         "simulated": other.manifest.simulated,
         "shared_users_removed": removed,
         "experiential": compare_unpaired_users(experiential, evaluation),
