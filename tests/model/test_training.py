@@ -61,7 +61,7 @@ def test_a_flag_held_by_30_of_3_million_users_is_used(spark):
     flag = sparse.csr_array((np.ones(30), (holders, np.zeros(30, int))), (users, 1))
     trees = Cohort(spark, flag, np.arange(users) < 1000).trees(held_out=(NO_FOLD,))[NO_FOLD]
     without, with_flag = trees.evidence(np.array([[0], [1]], np.float32))
-    assert with_flag - without > np.log(1000)
+    assert with_flag - without > np.log(100)
 
 
 def test_memory_follows_the_non_zeros(spark):

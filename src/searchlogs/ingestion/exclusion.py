@@ -9,6 +9,9 @@ import pyarrow.compute as pc
 
 from searchlogs.segments import Bools
 
+# What parts the fields of a broken row, delimited or JSON. It means the same to Java and to RE2.
+FIELD_BREAK = r'\s*[\t\r\n,;|"{}]\s*(:\s*)?'
+
 
 class Forgotten(NamedTuple):
     salt: str
@@ -24,7 +27,7 @@ class Forgotten(NamedTuple):
         """A broken row may have lost its columns, so any of its fields could be the id."""
         if not self.hashes:
             return rejected
-        fields = pc.split_pattern_regex(rejected["row"].combine_chunks(), r'\s*[\t\r\n,;|"{}]\s*(:\s*)?')
+        fields = pc.split_pattern_regex(rejected["row"].combine_chunks(), FIELD_BREAK)
         theirs = self._holds(rejected["user_id"])
         theirs[np.asarray(pc.list_parent_indices(fields))[self._holds(pc.list_flatten(fields))]] = True
         return rejected.filter(~theirs)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from searchlogs.ingestion.exclusion import FIELD_BREAK
 from searchlogs.model.saved import SavedModel
 from searchlogs.pipeline.stages import timelines, train
 from searchlogs.pipeline.stages.ingest import EVENTS, REJECTED
@@ -20,8 +21,8 @@ from searchlogs.tables import user_keys
 _CONDITIONS = {
     EVENTS: "stored.user_id = wanted.user_id",
     # A broken row may have lost its columns, or hold the start of another row.
-    REJECTED: "stored.user_id = wanted.user_id or contains(concat('\\t', regexp_replace(stored.row, "
-    "'\\\\s*[\\t\\r\\n,;|\"{}]\\\\s*', '\\t'), '\\t'), concat('\\t', wanted.user_id, '\\t'))",
+    REJECTED: "stored.user_id = wanted.user_id "
+    f"or array_contains(split(stored.row, r'{FIELD_BREAK}'), wanted.user_id)",
 }
 
 
