@@ -140,7 +140,9 @@ def _demographic(states: tuple[str, ...]) -> list[Feature]:
         ]
         features += [
             unknown._replace(
-                name=f"{attribute}__{value}", meaning=f"probability that the {words} is {in_words(value)}"
+                name=f"{attribute}__{value}",
+                meaning=f"probability that the {words} is {in_words(value)}",
+                additive=True,
             )
             for value in values
         ]
