@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 class TerminalProgress(Progress):
     def __init__(self) -> None:
         self._results = Console(markup=False, highlight=False, emoji=False)
+        if not self._results.is_terminal:
+            # A log file has no edge, and at Rich's 80 columns counts in millions would break across lines.
+            self._results.width = 120
         self._status = Console(markup=False, highlight=False, emoji=False, stderr=True)
         self._spark: SparkSession | None = None
 

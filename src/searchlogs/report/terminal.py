@@ -37,7 +37,12 @@ def summary(metrics: Json) -> Group:
 
 def _table(title: str, columns: Sequence[str]) -> Table:
     table = Table(
-        title=title, title_justify="left", box=box.SIMPLE_HEAD, pad_edge=False, min_width=len(title)
+        title=title,
+        title_justify="left",
+        box=box.SIMPLE_HEAD,
+        pad_edge=False,
+        collapse_padding=True,
+        min_width=len(title),
     )
     table.add_column(columns[0], no_wrap=True)
     for column in columns[1:]:
