@@ -25,14 +25,14 @@ def attrition_table(cohort: Sequence[Json]) -> Table:
 
 def summary(metrics: Json) -> Group:
     parts: list[RenderableType] = [Text(sentence, style="yellow") for sentence in cautions(metrics)]
-    parts.append(Text(finding(metrics).headline + "\n", style="bold"))
+    parts.append(Text(finding(metrics).headline, style="bold"))
     parts.append(_leads(metrics["leads"]))
     if "not_measured" not in metrics["overall"]:
         parts.append(_operating_points(metrics["overall"], metrics["lead_weeks"]))
     validation = metrics.get("validation", {}).get("experiential")
     if isinstance(validation, list):
         parts.append(_leads(validation, "On the other study's users"))
-    return Group(*parts)
+    return Group(*(each for part in parts for each in (part, "")))
 
 
 def _table(title: str, columns: Sequence[str]) -> Table:
@@ -41,6 +41,7 @@ def _table(title: str, columns: Sequence[str]) -> Table:
         title_justify="left",
         box=box.SIMPLE_HEAD,
         pad_edge=False,
+        show_edge=False,
         collapse_padding=True,
         min_width=len(title),
     )
