@@ -99,7 +99,7 @@ def random_labels(log: Path, folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("scenarios", nargs="*", metavar="|".join(_SCENARIOS))
-    parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3])
+    parser.add_argument("--seeds", type=int, nargs="+", default=[4, 5, 6])
     parser.add_argument("--random-labels", type=Path, metavar="LOG")
     arguments = parser.parse_args()
     if arguments.random_labels:
