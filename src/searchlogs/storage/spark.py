@@ -101,7 +101,12 @@ def _start_embedded(starting: Callable[[], object]) -> "SparkSession":
         except Exception:
             chatter.seek(0)
             raise _start_failure(chatter.read().decode(errors="replace")) from None
-    return SparkSession(SparkContext(conf=conf, gateway=gateway))
+    context = SparkContext(conf=conf, gateway=gateway)
+    # Hadoop would otherwise write and check a checksum file beside each local file, a few kilobytes at a time.
+    local = gateway.jvm.org.apache.hadoop.fs.FileSystem.getLocal(context._jsc.hadoopConfiguration())
+    local.setWriteChecksum(False)
+    local.setVerifyChecksum(False)
+    return SparkSession(context)
 
 
 def _embedded_properties() -> dict[str, str]:
