@@ -12,6 +12,7 @@ from searchlogs.pipeline.workspace import Workspace
 from searchlogs.readers.sources import LogFile, ReadTask, find_local, plan_reads
 from searchlogs.simulation.folder import SETTINGS as SIMULATION_SETTINGS
 from searchlogs.storage.delta_log import delta_state
+from searchlogs.storage.directory import EVENTS
 from searchlogs.storage.files import HadoopFiles, files_at, is_local, located
 from searchlogs.storage.spark_tables import read_delta
 
@@ -64,16 +65,18 @@ def find_logs(workspace: Workspace, arguments: Sequence[str | os.PathLike[str]])
     limits = settings.input.model_dump(include=_LIMITS)
     stamps = {file: digest(workspace.manifest.salt, file, limits) for file in files}
     reading = digest(settings.input.model_dump(exclude=_LIMITS))
-    has_events = delta_state(workspace.files, workspace.directory.path("events"))
+    has_events = delta_state(workspace.files, workspace.directory.path(EVENTS))
     loaded = workspace.manifest.loaded if has_events else {}
     new = [file for file, stamp in stamps.items() if stamp not in loaded]
     earlier = [file for file, stamp in stamps.items() if stamp in loaded]
     remembered = workspace.manifest.settings.get("input", {})
     if reading != digest({name: value for name, value in remembered.items() if name not in _LIMITS}):
-        for file in (file for file in earlier if loaded[stamps[file]] != reading):
+        read_otherwise = [file for file in earlier if loaded[stamps[file]] != reading]
+        if read_otherwise:
             raise UsageError(
-                f"{file.uri} is already loaded, under other input settings, and reading it again would store its "
-                "rows twice. To correct them, use a new --out. If they are for other files, give only those."
+                f"{read_otherwise[0].uri} is already loaded, under other input settings, and reading it again "
+                "would store its rows twice. To correct them, use a new --out. If they are for other files, "
+                "give only those."
             )
     logs.tasks = plan_reads(new, settings.input, loaded=earlier) if new else []
     logs.digests = {stamps[file]: reading for file in new}

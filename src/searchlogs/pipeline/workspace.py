@@ -30,7 +30,6 @@ class Workspace:
         # Whether a quality gate lies ahead, whose library can then load while the JVM starts.
         self.will_check = True
         self._stack = stack
-        self._announced: set[str] = set()
         if not is_local(out):
             # The remembered settings are behind Spark, but a mistake in these need not wait for it.
             apply_changes(Settings, {}, changes)
@@ -124,9 +123,8 @@ class Workspace:
                 build(output)
             self.manifest.record(stage, output)
             self.commit()
-        elif stage not in self._announced:
+        else:
             self.progress.skipped(stage)
-        self._announced.add(stage)
         return output
 
 

@@ -15,6 +15,7 @@ from searchlogs.storage.manifest import FORMAT_VERSION, Manifest, Output
 _MANIFESTS = "_study"
 _HELD_NUMBERS = 100
 _OUTPUTS = "_stages"
+EVENTS, REJECTED = "events", "rejected"
 # Too large to keep twice, so this folder is moved into public view, not copied.
 FEATURES = "features"
 STAGED_FEATURES = "rows/part=cohort"

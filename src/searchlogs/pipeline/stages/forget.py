@@ -9,12 +9,11 @@ import pyarrow as pa
 from searchlogs.ingestion.exclusion import FIELD_BREAK
 from searchlogs.model.saved import SavedModel
 from searchlogs.pipeline.stages import timelines, train
-from searchlogs.pipeline.stages.ingest import EVENTS, REJECTED
 from searchlogs.pipeline.workspace import Workspace
 from searchlogs.segments import Ints
 from searchlogs.storage.arrow_tables import read_table, remove_users
 from searchlogs.storage.delta_log import delta_state
-from searchlogs.storage.directory import FEATURES
+from searchlogs.storage.directory import EVENTS, FEATURES, REJECTED
 from searchlogs.storage.spark_tables import erase_from_delta, parquet_names
 from searchlogs.tables import user_keys
 

@@ -12,6 +12,7 @@ from searchlogs.ingestion import batch
 from searchlogs.pipeline.logs import Logs, open_table
 from searchlogs.pipeline.workspace import Workspace
 from searchlogs.storage.delta_log import data_files, delta_state
+from searchlogs.storage.directory import EVENTS, REJECTED
 from searchlogs.storage.files import without_globs
 from searchlogs.storage.spark import EVENTS_PER_PARTITION, partitions_for
 from searchlogs.storage.spark_tables import append_delta, read_delta
@@ -19,7 +20,6 @@ from searchlogs.storage.spark_tables import append_delta, read_delta
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame
 
-EVENTS, REJECTED = "events", "rejected"
 _LISTED_FAULTS = 5
 
 

@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING
 
 from searchlogs.errors import DataError
 from searchlogs.pipeline.recipe import Recipe, digest
-from searchlogs.pipeline.stages.ingest import EVENTS
 from searchlogs.pipeline.workspace import Workspace
 from searchlogs.storage.delta_log import data_files, delta_state
-from searchlogs.storage.directory import StudyDirectory
+from searchlogs.storage.directory import EVENTS, StudyDirectory
 from searchlogs.storage.manifest import Output
 from searchlogs.storage.spark import partitions_for
 from searchlogs.storage.spark_tables import (
