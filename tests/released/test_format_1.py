@@ -1,0 +1,49 @@
+"""A study that the first release saved must open, refresh, score as it did, and retrain."""
+
+import json
+import tarfile
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from searchlogs import Study, pipeline
+
+
+@pytest.fixture
+def saved(tmp_path):
+    with tarfile.open(Path(__file__).parent / "format_1" / "study.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    return tmp_path
+
+
+def assert_as_released(saved, moment, table):
+    expected = pd.read_parquet(saved / moment / f"{table}.parquet")
+    assert len(expected) > 20
+    pd.testing.assert_frame_equal(getattr(Study(saved / "study"), table)(), expected, rtol=1e-9)
+
+
+def test_it_opens_whole(saved):
+    for table in ("cohort", "features", "predictions", "scores"):
+        assert_as_released(saved, "as-saved", table)
+    assert Study(saved / "study").metrics() == json.loads((saved / "study" / "metrics.json").read_bytes())
+
+
+def test_it_scores_and_refreshes_as_it_did_and_then_retrains(saved):
+    study, forgotten = saved / "study", (saved / "forgotten.txt").read_text()
+    model = (study / "model.json").read_bytes()
+    pipeline.score(study, settings={"users": saved / "users.csv"})
+    for table in ("cohort", "features", "predictions", "scores"):
+        assert_as_released(saved, "as-saved", table)
+
+    assert pipeline.refresh(saved / "later.csv", study)["rows"]["forgotten"] > 0
+    pipeline.score(study, as_of="2015-01-15")
+    assert_as_released(saved, "after-refresh", "scores")
+    assert (study / "model.json").read_bytes() == model
+    assert len(json.loads((study / "refreshes.json").read_bytes())) == 5
+
+    metrics = pipeline.report(study)
+    assert [lead["lead_weeks"] for lead in metrics["leads"]] == [1, 5]
+    assert metrics["data"]["users"] == 299
+    assert json.loads((study / "model.json").read_bytes())["forgotten_users"] == 0
+    assert forgotten not in set(Study(study).cohort().user_id)
