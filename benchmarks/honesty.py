@@ -19,8 +19,8 @@ from searchlogs.settings.evaluation import EvaluationSettings
 from searchlogs.settings.simulation import SimulationSettings
 from searchlogs.simulation.oracle import log_likelihood_ratios
 from searchlogs.simulation.writer import simulate
-from searchlogs.storage.spark import spark_session
-from searchlogs.storage.spark_tables import read_delta
+from searchlogs.store.spark import spark_session
+from searchlogs.store.spark_tables import read_delta
 
 # All nine classes of features are on. Only the extra models, which change no figure here, are off.
 _ONE_MODEL = {

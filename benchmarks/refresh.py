@@ -14,8 +14,8 @@ import pyarrow.parquet as pq
 
 from benchmarks.measure import searchlogs
 from benchmarks.stages import simulated
+from searchlogs.schemas import from_times
 from searchlogs.segments import DAY
-from searchlogs.tables import from_times
 
 # Simulated users drift away near the end of a log, so the last day would be an easy one.
 _DAYS_DROPPED = 100

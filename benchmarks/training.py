@@ -29,8 +29,8 @@ from searchlogs.model.trials import columns_where
 from searchlogs.segments import Floats
 from searchlogs.settings.evaluation import EvaluationSettings
 from searchlogs.settings.study import ModelSettings
-from searchlogs.storage.spark import spark_session
-from searchlogs.storage.spark_tables import read_parquet_whole
+from searchlogs.store.spark import spark_session
+from searchlogs.store.spark_tables import read_parquet_whole
 
 Model = Callable[[sparse.csr_array], Floats]
 _TRAINING_SHARE = 0.25

@@ -13,7 +13,7 @@ from pyarrow.fs import S3FileSystem, copy_files
 from servers import HOST, free_ports, require_loopback, started, wait_for
 from small_study import SEARCHLOGS, differences, require, results_of, run, run_command, simulate
 
-from searchlogs.storage.spark import DELTA_PACKAGE
+from searchlogs.store.spark import DELTA_PACKAGE
 
 BUCKET = "searchlogs"
 # Each of these characters is special in a URI or a glob.

@@ -20,7 +20,7 @@ from student import Floats, Lessons
 from teacher import embed, encoder_words, teach
 
 from searchlogs.topics import HEALTH, TOPICS
-from searchlogs.topics.terms import host_text
+from searchlogs.topics.inputs import host_text
 
 WEIGHTS = {
     "labelled": 3,

@@ -14,8 +14,8 @@ from scipy import sparse
 from scipy.special import softmax
 
 from searchlogs.topics import HEALTH
+from searchlogs.topics.inputs import GRAM_BITS, Words, split_words
 from searchlogs.topics.linear import GRAM_SHIFT, LinearTopicModel
-from searchlogs.topics.terms import GRAM_BITS, Words, split_words
 
 Floats = NDArray[np.float32]
 

@@ -14,13 +14,13 @@ import pyarrow.compute as pc
 from searchlogs.errors import DataError, UsageError
 from searchlogs.features.catalogue import Feature, catalogue_from_json
 from searchlogs.features.matrix import from_lists, readable
-from searchlogs.storage.arrow_tables import open_parquet, read_table
-from searchlogs.storage.directory import CATALOGUE, StudyDirectory
-from searchlogs.storage.files import files_at, located
-from searchlogs.storage.manifest import Output
-from searchlogs.storage.spark import spark_session
-from searchlogs.storage.spark_tables import parquet_names
-from searchlogs.tables import SCORES_FILE, predictions_file
+from searchlogs.schemas import SCORES_FILE, predictions_file
+from searchlogs.store.arrow_tables import open_parquet, read_table
+from searchlogs.store.directory import CATALOGUE, StudyDirectory
+from searchlogs.store.files import files_at, located
+from searchlogs.store.manifest import Output
+from searchlogs.store.spark import spark_session
+from searchlogs.store.spark_tables import parquet_names
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession

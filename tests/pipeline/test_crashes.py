@@ -7,9 +7,9 @@ import pytest
 
 from searchlogs import Study, pipeline
 from searchlogs.errors import SearchlogsError, UsageError
-from searchlogs.storage.directory import StudyDirectory
-from searchlogs.storage.files import LocalFiles
-from searchlogs.storage.manifest import FORMAT_VERSION
+from searchlogs.store.directory import StudyDirectory
+from searchlogs.store.files import LocalFiles
+from searchlogs.store.manifest import FORMAT_VERSION
 
 
 class FailingFiles(LocalFiles):

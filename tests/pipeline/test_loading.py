@@ -7,9 +7,9 @@ from delta import DeltaTable
 
 from searchlogs import Study, pipeline
 from searchlogs.errors import DataError, UsageError
-from searchlogs.storage.delta_log import data_files
-from searchlogs.storage.files import LocalFiles
-from searchlogs.storage.spark_tables import read_delta
+from searchlogs.store.delta_log import data_files
+from searchlogs.store.files import LocalFiles
+from searchlogs.store.spark_tables import read_delta
 
 pytestmark = pytest.mark.usefixtures("spark")
 GOOD = [f"u{row % 7},2020-01-01 10:{row // 60:02}:{row % 60:02},weather" for row in range(300)]

@@ -10,9 +10,9 @@ from searchlogs.cohort.screening import Design
 from searchlogs.settings.study import CohortSettings
 from searchlogs.settings.topics import TopicSettings
 from searchlogs.tagging.ontology import load_ontology
+from searchlogs.timelines.encoding import Tagger, timeline_pieces
 from searchlogs.timelines.history import Rules
 from searchlogs.timelines.merging import merged_timelines
-from searchlogs.timelines.pieces import Tagger, timeline_pieces
 from searchlogs.timelines.records import Layout
 from searchlogs.topics.tagger import load_topic_tagger
 

@@ -16,8 +16,8 @@ from searchlogs.cohort.indexes import (
     late_date_weight,
 )
 from searchlogs.cohort.screening import Candidates, Labels
+from searchlogs.schemas import TIME, Status
 from searchlogs.segments import NEVER
-from searchlogs.tables import TIME, Status
 
 EVEN = DurationWeights(np.zeros(0), np.ones(1, np.int64))
 

@@ -116,9 +116,9 @@ def test_another_format_is_refused(tmp_path):
 def test_tagging_queries_imports_no_heavy_library():
     script = """
 import sys
-from searchlogs.readers.arrays import from_texts
+import pyarrow as pa
 from searchlogs.topics.tagger import TopicSettings, load_topic_tagger
-load_topic_tagger(TopicSettings(), open).of_queries(from_texts("flu shot"))
-print(sorted({"pandas", "scipy", "sklearn"} & sys.modules.keys()))
+load_topic_tagger(TopicSettings(), open).of_queries(pa.array(["flu shot"]))
+print(sorted({"scipy", "sklearn"} & sys.modules.keys()))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"

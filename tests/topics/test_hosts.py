@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from searchlogs.topics import TOPICS
+from searchlogs.topics.codes import topic_codes
 from searchlogs.topics.hosts import hosts_of
-from searchlogs.topics.names import topic_codes
 
 urls = st.tuples(
     st.sampled_from(["http://", "https://", "HTTP://", "ftp://", "//"]),

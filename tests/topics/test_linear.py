@@ -6,8 +6,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from searchlogs.topics.index import HashIndex
+from searchlogs.topics.inputs import split_words
 from searchlogs.topics.linear import LinearTopicModel, sum_runs
-from searchlogs.topics.terms import split_words
 
 seeded = settings(derandomize=True, deadline=None, max_examples=80, database=None)
 KNOWN = ["flu", "shot", "a", "é", "abcdefgh", "abcdefghi", "pneumonoultramicroscopic"]

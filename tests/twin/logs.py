@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from searchlogs.readers.events import EVENT_SCHEMA
+from searchlogs.schemas import EVENTS
 
 ONTOLOGY = Path(__file__).with_name("ontology.yaml")
 SYMPTOMS, RISK_FACTORS = ("back_pain", "jaundice", "itch"), ("obesity", "smoking")
@@ -82,4 +82,4 @@ def as_events(rows):
         [row.query and TOPIC_OF[plain(row.query)] for row in rows],
         [SITES.get(row.url) for row in rows],
     ]
-    return pa.table(columns, schema=EVENT_SCHEMA)
+    return pa.table(columns, schema=EVENTS)

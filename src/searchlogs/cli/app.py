@@ -169,7 +169,7 @@ def simulate(
     from searchlogs.settings.loading import apply_changes
     from searchlogs.settings.simulation import SimulationSettings
     from searchlogs.simulation import writer
-    from searchlogs.storage.files import is_local, located
+    from searchlogs.store.files import is_local, located
 
     if not is_local(located(out)):
         raise UsageError(

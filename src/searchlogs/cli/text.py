@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from searchlogs.errors import DataError, UsageError
-from searchlogs.text.files import check_output, read_bytes, write_whole
+from searchlogs.text.disk import check_output, read_bytes, write_whole
 from searchlogs.text.names import TREES, Method
 
 if TYPE_CHECKING:
@@ -189,7 +189,7 @@ def _read(file: Path, encoding: str, columns: dict[str, str]) -> "pa.Table":
     """`columns` maps each option to the column that it names."""
     from pydantic import ValidationError
 
-    from searchlogs.readers.tables import read_table
+    from searchlogs.ingest.readers.small_tables import read_table
     from searchlogs.settings.input import InputSettings
 
     if len(set(columns.values())) < len(columns):
@@ -207,7 +207,7 @@ def _read(file: Path, encoding: str, columns: dict[str, str]) -> "pa.Table":
 
 
 def _cells(table: "pa.Table", column: str, file: Path) -> "pa.Array":
-    from searchlogs.readers.cells import as_text
+    from searchlogs.ingest.readers.cells import as_text
 
     try:
         return as_text(table[column], column)
@@ -221,8 +221,8 @@ def _time_order(dates: "pa.ChunkedArray", place: str) -> "Ints":
     import pyarrow as pa
     import pyarrow.compute as pc
 
-    from searchlogs.readers.cells import as_optional
-    from searchlogs.readers.times import TimeReader
+    from searchlogs.ingest.readers.cells import as_optional
+    from searchlogs.ingest.readers.times import TimeReader
 
     text = as_optional(dates, place)
     if pc.match_substring_regex(text, r"^(0|[1-9]\d*)(\.0*)?$").true_count == len(text) - text.null_count:

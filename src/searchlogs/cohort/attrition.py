@@ -9,9 +9,9 @@ from threadpoolctl import threadpool_limits
 from searchlogs.cohort.matching import Group, matched
 from searchlogs.cohort.screening import Design
 from searchlogs.evaluation.balance import balance
+from searchlogs.schemas import Status
 from searchlogs.segments import DAY, WEEK, Ints
 from searchlogs.settings.study import MatchingSettings
-from searchlogs.tables import Status
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame

@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from searchlogs.schemas import Status, from_times, user_keys
 from searchlogs.segments import DAY, NEVER, Bools, Ints, look_up, offsets_of
 from searchlogs.settings.study import CohortSettings
-from searchlogs.tables import Status, from_times, user_keys
 from searchlogs.timelines import records as rec
 from searchlogs.timelines.history import History, Rules
 from searchlogs.topics import HEALTH

@@ -19,8 +19,8 @@ from searchlogs.features.matrix import from_lists, to_lists
 from searchlogs.features.spans import Activity, Spans
 from searchlogs.frames import map_batches
 from searchlogs.hashing import uniform
+from searchlogs.schemas import FEATURES, from_times
 from searchlogs.segments import WEEK, Bools, Ints, look_up
-from searchlogs.tables import FEATURES, from_times
 from searchlogs.timelines.history import History
 
 if TYPE_CHECKING:

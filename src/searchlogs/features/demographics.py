@@ -13,10 +13,10 @@ from searchlogs.features.catalogue import AGE_GROUPS, GENDERS, state_feature
 from searchlogs.features.estimator import Estimator, hashed_inputs
 from searchlogs.features.spans import Spans
 from searchlogs.hashing import uniform
+from searchlogs.schemas import user_keys
 from searchlogs.segments import Bools, Floats, Ints, expand, look_up, starts_run
-from searchlogs.tables import user_keys
 from searchlogs.tagging.normalise import normalise
-from searchlogs.timelines.pieces import short_hashes
+from searchlogs.timelines.encoding import short_hashes
 
 ESTIMATED = {"age_group": len(AGE_GROUPS), "gender": len(GENDERS)}
 _UNEVEN_P = 0.01

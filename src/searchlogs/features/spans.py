@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from searchlogs.days import to_clock
 from searchlogs.segments import DAY, NEVER, Floats, Ints, expand, first_at_or_after, offsets_of, starts_run
 from searchlogs.timelines import records as rec
-from searchlogs.timelines.history import History, local_times
+from searchlogs.timelines.history import History
 from searchlogs.topics import TOPICS
 
 
@@ -36,7 +37,7 @@ class Activity:
         }
         self.clicks: dict[str, NDArray[Any]] = {
             "time": clicks.time,
-            "clock": local_times(clicks.time, history.rules.timezone) % DAY,
+            "clock": to_clock(clicks.time, history.rules.timezone) % DAY,
             "session": session[clicks.query],
             "query": clicks.query,
             "topic": history.records["url_topic"][clicks.row],

@@ -18,8 +18,8 @@ from searchlogs.features.spans import Activity, Spans
 from searchlogs.frames import map_batches
 from searchlogs.hashing import uniform
 from searchlogs.model.boosting import Trees, probabilities
+from searchlogs.schemas import Status, from_times
 from searchlogs.segments import DAY
-from searchlogs.tables import Status, from_times
 from searchlogs.timelines.merging import timelines_before
 
 if TYPE_CHECKING:

@@ -24,9 +24,9 @@ from searchlogs.frames import map_batches
 from searchlogs.hashing import uniform
 from searchlogs.model.boosting import Trees, fit_trees, prior_log_odds
 from searchlogs.model.selection import Moments, select
+from searchlogs.schemas import FEATURES
 from searchlogs.segments import Bools, Ints, look_up
 from searchlogs.settings.study import ModelSettings
-from searchlogs.tables import FEATURES
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame

@@ -18,7 +18,7 @@ from searchlogs.pipeline.sequence import STAGES, run_until, trained_as_set
 from searchlogs.pipeline.stages.ingest import Load, load_logs
 from searchlogs.pipeline.workspace import Workspace, opened
 from searchlogs.settings.loading import requested_changes
-from searchlogs.storage.files import located
+from searchlogs.store.files import located
 
 if TYPE_CHECKING:
     from searchlogs.pipeline.stages.forget import Forgetting

@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from searchlogs.errors import UsageError
+from searchlogs.ingest.readers.sources import LogFile, ReadTask, find_local, plan_reads
 from searchlogs.pipeline.recipe import digest
 from searchlogs.pipeline.workspace import Workspace
-from searchlogs.readers.sources import LogFile, ReadTask, find_local, plan_reads
 from searchlogs.simulation.folder import SETTINGS as SIMULATION_SETTINGS
-from searchlogs.storage.delta_log import delta_state
-from searchlogs.storage.directory import EVENTS
-from searchlogs.storage.files import HadoopFiles, files_at, is_local, located
-from searchlogs.storage.spark_tables import read_delta
+from searchlogs.store.delta_log import delta_state
+from searchlogs.store.directory import EVENTS
+from searchlogs.store.files import HadoopFiles, files_at, is_local, located
+from searchlogs.store.spark_tables import read_delta
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame

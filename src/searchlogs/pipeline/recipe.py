@@ -14,14 +14,14 @@ from pydantic_core import to_jsonable_python
 
 from searchlogs.cohort.screening import Design, Labels
 from searchlogs.features.demographics import ESTIMATED, Given, given_attributes
-from searchlogs.ingestion.exclusion import Forgotten
-from searchlogs.readers.people import read_labels, read_users
+from searchlogs.ingest.forgotten import Forgotten
+from searchlogs.ingest.readers.people import read_labels, read_users
 from searchlogs.segments import MINUTE
 from searchlogs.settings.study import Settings
-from searchlogs.storage.files import is_local
+from searchlogs.store.files import is_local
 from searchlogs.tagging.ontology import Ontology, load_ontology
+from searchlogs.timelines.encoding import Tagger
 from searchlogs.timelines.history import Rules
-from searchlogs.timelines.pieces import Tagger
 from searchlogs.timelines.records import Layout
 from searchlogs.topics.tagger import TopicTagger, load_topic_tagger
 

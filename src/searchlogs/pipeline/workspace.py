@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING, Any
 
 from searchlogs.errors import DataError, SearchlogsError, UsageError, described_without_data
 from searchlogs.frames import error_from_worker
-from searchlogs.ingestion.exclusion import Forgotten
+from searchlogs.ingest.forgotten import Forgotten
 from searchlogs.pipeline.progress import Progress
 from searchlogs.pipeline.recipe import Recipe
 from searchlogs.quality import Suite, load_checker
 from searchlogs.resources import CONF_DIR
 from searchlogs.settings.loading import apply_changes
 from searchlogs.settings.study import Settings
-from searchlogs.storage.directory import StudyDirectory
-from searchlogs.storage.files import files_at, is_local, located
-from searchlogs.storage.manifest import Output
-from searchlogs.storage.spark import require_java, spark_session
+from searchlogs.store.directory import StudyDirectory
+from searchlogs.store.files import files_at, is_local, located
+from searchlogs.store.manifest import Output
+from searchlogs.store.spark import require_java, spark_session
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession

@@ -12,8 +12,7 @@ from searchlogs.resources import ONTOLOGY_DIR
 from searchlogs.settings.section import Section
 from searchlogs.tagging.phrases import BUILT_IN_GROUPS
 from searchlogs.tagging.references import Mistakes, concept_mistakes, group_mistakes, groups_defined
-from searchlogs.tagging.source import Source
-from searchlogs.tagging.terms import (
+from searchlogs.tagging.rules import (
     Concepts,
     Name,
     Phrases,
@@ -24,6 +23,7 @@ from searchlogs.tagging.terms import (
     Word,
     identifier,
 )
+from searchlogs.tagging.source import Source
 
 MAX_CONCEPTS = 200
 # A kind of statement is stored in one byte.

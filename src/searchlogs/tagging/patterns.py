@@ -8,8 +8,8 @@ from searchlogs.errors import UsageError
 from searchlogs.tagging.grammar import AnyWord, AnyWords, Either, End, InOrder, OneOf, Pattern, Start, UpTo
 from searchlogs.tagging.ontology import Ontology, Vocabulary
 from searchlogs.tagging.phrases import Slot, parse, words_of
+from searchlogs.tagging.rules import Guarded, Near
 from searchlogs.tagging.spelling import plurals, slips
-from searchlogs.tagging.terms import Guarded, Near
 
 # Stands for the disease's name in statements. Normalised text never holds an underscore.
 MENTION_MARK = "_"

@@ -6,7 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from searchlogs.tagging.phrases import BUILT_IN_GROUPS, parse
-from searchlogs.tagging.terms import Place, as_named_list, identifier
+from searchlogs.tagging.rules import Place, as_named_list, identifier
 
 Mistakes = Iterator[tuple[Place, str]]
 

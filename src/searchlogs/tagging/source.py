@@ -7,7 +7,7 @@ import yaml
 from pydantic import BaseModel, ValidationError
 
 from searchlogs.errors import UsageError
-from searchlogs.tagging.terms import Place
+from searchlogs.tagging.rules import Place
 
 Model = TypeVar("Model", bound=BaseModel)
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from searchlogs.errors import DataError
 from searchlogs.text.base import Flags, Ints
-from searchlogs.text.terms import as_strings
+from searchlogs.text.ngrams import as_strings
 
 MAX_CLASSES = 500
 

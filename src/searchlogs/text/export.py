@@ -11,7 +11,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from searchlogs.text.files import suffix_among
+from searchlogs.text.disk import suffix_among
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".parquet")
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}

@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from searchlogs.errors import DataError
 from searchlogs.text.base import Matrix
-from searchlogs.text.terms import TextTransformer, as_strings
+from searchlogs.text.ngrams import TextTransformer, as_strings
 
 _SPELLED_OUT = {
     "can't": "can not",

@@ -12,11 +12,11 @@ from sklearn.pipeline import Pipeline
 from searchlogs.errors import DataError, UsageError
 from searchlogs.text import archive
 from searchlogs.text.base import Estimator, Floats, decide
+from searchlogs.text.disk import read_bytes, write_whole
 from searchlogs.text.examples import Examples, has_text
-from searchlogs.text.files import read_bytes, write_whole
 from searchlogs.text.methods import make_method
 from searchlogs.text.names import Method
-from searchlogs.text.terms import as_strings
+from searchlogs.text.ngrams import as_strings
 from searchlogs.text.tree import C45
 
 PREDICTION_COLUMNS = ("predicted", "confidence")

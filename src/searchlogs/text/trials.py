@@ -13,7 +13,7 @@ from searchlogs.text.ensemble import RULES, cast_votes
 from searchlogs.text.examples import Examples
 from searchlogs.text.methods import make_method
 from searchlogs.text.names import SINGLES, TREES
-from searchlogs.text.terms import wording_hashes
+from searchlogs.text.ngrams import wording_hashes
 
 # Always the commonest training class: what any method has to beat.
 MAJORITY = "majority"

@@ -8,11 +8,11 @@ import pyarrow as pa
 
 from searchlogs.errors import DataError
 from searchlogs.frames import map_batches, map_partitions
-from searchlogs.tables import TIMELINE_PIECES, TIMELINES
+from searchlogs.schemas import TIMELINE_PIECES, TIMELINES
 from searchlogs.tagging.normalise import normalise
+from searchlogs.timelines.encoding import Tagger, timeline_pieces
 from searchlogs.timelines.history import Rules
 from searchlogs.timelines.merging import merged_timelines, timelines_before
-from searchlogs.timelines.pieces import Tagger, timeline_pieces
 
 if TYPE_CHECKING:
     from pyspark import Accumulator, AccumulatorParam

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from searchlogs.days import to_clock
 from searchlogs.segments import DAY, NEVER, Bools, Ints, first_at_or_after, first_of_each, starts_run
 from searchlogs.timelines import records as rec
 
@@ -45,13 +45,6 @@ def session_starts(time: Ints, offsets: Ints, gap: int) -> Bools:
     starts[1:-1] = np.diff(time) > gap
     starts[offsets] = True
     return starts[:-1]
-
-
-def local_times(time: Ints, timezone: str) -> Ints:
-    """What the clock showed in that zone, as microseconds."""
-    if timezone == "UTC":
-        return time
-    return np.asarray(pc.local_timestamp(pa.array(time, pa.timestamp("us", timezone))).cast(pa.int64()))
 
 
 class History:
@@ -99,7 +92,7 @@ class History:
 
     @cached_property
     def local_time(self) -> Ints:
-        return local_times(self.time, self.rules.timezone)
+        return to_clock(self.time, self.rules.timezone)
 
     @cached_property
     def starts_day(self) -> Bools:

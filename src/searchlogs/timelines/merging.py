@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from searchlogs.errors import DataError
+from searchlogs.schemas import to_times, user_keys
 from searchlogs.segments import (
     NEVER,
     Ints,
@@ -15,7 +16,6 @@ from searchlogs.segments import (
     offsets_of,
     starts_run,
 )
-from searchlogs.tables import to_times, user_keys
 from searchlogs.timelines import records as rec
 from searchlogs.timelines.history import Rules, session_starts
 

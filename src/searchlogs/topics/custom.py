@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from searchlogs.errors import SearchlogsError, UsageError
 from searchlogs.text.model import TextModel
 from searchlogs.topics import TOPICS
-from searchlogs.topics.names import topic_codes
+from searchlogs.topics.codes import topic_codes
 
 
 class CustomTopicModel:

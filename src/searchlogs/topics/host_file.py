@@ -6,14 +6,14 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from searchlogs.errors import DataError, UsageError
-from searchlogs.readers.cells import as_text
-from searchlogs.readers.columns import Wanted
-from searchlogs.readers.tables import read_whole, row_list
+from searchlogs.ingest.readers.cells import as_text
+from searchlogs.ingest.readers.columns import Wanted
+from searchlogs.ingest.readers.small_tables import read_whole, row_list
 from searchlogs.segments import Ints
 from searchlogs.settings.input import InputSettings
 from searchlogs.topics import TOPICS
+from searchlogs.topics.codes import topic_codes
 from searchlogs.topics.hosts import HostTable, hosts_of
-from searchlogs.topics.names import topic_codes
 
 _HOST_COLUMNS = ("host", "hostname", "domain", "url", "site", "website")
 _TOPIC_COLUMNS = ("topic", "category", "label")

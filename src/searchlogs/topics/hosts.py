@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from searchlogs.hashing import hash_strings
-from searchlogs.readers.arrays import from_numpy, to_numpy
+from searchlogs.ingest.readers.cells import to_numpy
 from searchlogs.topics import TOPICS
 from searchlogs.topics.index import HashIndex
 
@@ -79,5 +79,5 @@ class HostTable:
             climbs = np.flatnonzero(~found & (np.diff(offsets) == 2))
             if not len(climbs):
                 break
-            pending, hosts = pending[climbs], halves.values.take(from_numpy(offsets[climbs] + 1))
+            pending, hosts = pending[climbs], halves.values.take(pa.array(offsets[climbs] + 1))
         return codes

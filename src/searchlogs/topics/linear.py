@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from searchlogs.segments import Ints
 from searchlogs.topics.index import HashIndex
-from searchlogs.topics.terms import split_words
+from searchlogs.topics.inputs import split_words
 
 # Small enough for a block's scores to stay in the processor's cache.
 _BLOCK = 4096

@@ -11,12 +11,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from searchlogs.readers.arrays import from_numpy, to_numpy
+from searchlogs.ingest.readers.cells import to_numpy
 from searchlogs.settings.topics import TopicSettings
 from searchlogs.topics import HEALTH
 from searchlogs.topics.hosts import HostTable, hosts_of, names_health
+from searchlogs.topics.inputs import host_text
 from searchlogs.topics.shipped import MODEL_FILE, read_model
-from searchlogs.topics.terms import host_text
 
 # Raise this when a change of code changes any answer: it is part of the fingerprint.
 _RULES_VERSION = 1
@@ -58,7 +58,7 @@ class TopicTagger:
             codes[(codes == 0) & names_health(hosts)] = HEALTH
             codes = np.where(codes, codes, read_model()[1].topics(hosts))
             unknown = (codes == 0) & to_numpy(pc.match_substring_regex(hosts, _IS_NAME))
-            codes[unknown] = self.of_queries(host_text(hosts.filter(from_numpy(unknown))))
+            codes[unknown] = self.of_queries(host_text(hosts.filter(pa.array(unknown))))
         return codes.take(to_numpy(encoded.indices))
 
     def _model(self) -> _Model:

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
+from searchlogs.cohort.build import selected_cohort
 from searchlogs.cohort.members import Members, collect_members
-from searchlogs.cohort.selection import selected_cohort
 from searchlogs.pipeline.recipe import Recipe, digest
 from searchlogs.pipeline.stages.timelines import Timelines
 from searchlogs.pipeline.workspace import Workspace
+from searchlogs.schemas import cohort_schema, user_keys
 from searchlogs.settings.study import MatchingSettings
-from searchlogs.storage.manifest import Output
-from searchlogs.storage.spark_tables import read_parquet, write_parquet
-from searchlogs.tables import cohort_schema, user_keys
+from searchlogs.store.manifest import Output
+from searchlogs.store.spark_tables import read_parquet, write_parquet
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame

@@ -16,11 +16,11 @@ from searchlogs.pipeline.recipe import Recipe, digest
 from searchlogs.pipeline.stages.cohort import StoredCohort
 from searchlogs.pipeline.stages.timelines import Timelines
 from searchlogs.pipeline.workspace import Workspace
-from searchlogs.storage.directory import CATALOGUE, STAGED_FEATURES
-from searchlogs.storage.directory import FEATURES as STAGE
-from searchlogs.storage.manifest import Output
-from searchlogs.storage.spark_tables import parquet_names, read_parquet, read_parquet_whole, write_parquet
-from searchlogs.tables import FEATURES
+from searchlogs.schemas import FEATURES
+from searchlogs.store.directory import CATALOGUE, STAGED_FEATURES
+from searchlogs.store.directory import FEATURES as STAGE
+from searchlogs.store.manifest import Output
+from searchlogs.store.spark_tables import parquet_names, read_parquet, read_parquet_whole, write_parquet
 from searchlogs.tagging.normalise import normalise
 from searchlogs.timelines.build import MAX_STATES
 

@@ -6,16 +6,16 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from searchlogs.ingestion.exclusion import FIELD_BREAK
+from searchlogs.ingest.forgotten import FIELD_BREAK
 from searchlogs.model.saved import SavedModel
 from searchlogs.pipeline.stages import timelines, train
 from searchlogs.pipeline.workspace import Workspace
+from searchlogs.schemas import user_keys
 from searchlogs.segments import Ints
-from searchlogs.storage.arrow_tables import read_table, remove_users
-from searchlogs.storage.delta_log import delta_state
-from searchlogs.storage.directory import EVENTS, FEATURES, REJECTED
-from searchlogs.storage.spark_tables import erase_from_delta, parquet_names
-from searchlogs.tables import user_keys
+from searchlogs.store.arrow_tables import read_table, remove_users
+from searchlogs.store.delta_log import delta_state
+from searchlogs.store.directory import EVENTS, FEATURES, REJECTED
+from searchlogs.store.spark_tables import erase_from_delta, parquet_names
 
 _CONDITIONS = {
     EVENTS: "stored.user_id = wanted.user_id",

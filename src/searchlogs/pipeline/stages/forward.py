@@ -7,8 +7,8 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
+from searchlogs.cohort.build import selected_cohort
 from searchlogs.cohort.members import collect_members
-from searchlogs.cohort.selection import selected_cohort
 from searchlogs.days import day_of, midnight
 from searchlogs.features.build import FeaturePlan, build_features
 from searchlogs.features.catalogue import build_catalogue
@@ -21,9 +21,9 @@ from searchlogs.pipeline.stages.features import ROWS_PER_FILE, evenly_given, lea
 from searchlogs.pipeline.stages.train import longest_lookup_days
 from searchlogs.pipeline.workspace import Workspace
 from searchlogs.segments import DAY, WEEK, Ints
-from searchlogs.storage.arrow_tables import write_table
-from searchlogs.storage.manifest import Output
-from searchlogs.storage.spark_tables import read_parquet_whole, write_parquet
+from searchlogs.store.arrow_tables import write_table
+from searchlogs.store.manifest import Output
+from searchlogs.store.spark_tables import read_parquet_whole, write_parquet
 from searchlogs.timelines.build import as_known_at
 
 STAGE, OUTCOMES = "forward", "outcomes.parquet"

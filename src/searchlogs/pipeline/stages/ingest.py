@@ -8,14 +8,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from searchlogs.errors import DataError, SearchlogsError
-from searchlogs.ingestion import batch
+from searchlogs.ingest import batch
 from searchlogs.pipeline.logs import Logs, open_table
 from searchlogs.pipeline.workspace import Workspace
-from searchlogs.storage.delta_log import data_files, delta_state
-from searchlogs.storage.directory import EVENTS, REJECTED
-from searchlogs.storage.files import without_globs
-from searchlogs.storage.spark import EVENTS_PER_PARTITION, partitions_for
-from searchlogs.storage.spark_tables import append_delta, read_delta
+from searchlogs.store.delta_log import data_files, delta_state
+from searchlogs.store.directory import EVENTS, REJECTED
+from searchlogs.store.files import is_local, without_globs
+from searchlogs.store.spark import EVENTS_PER_PARTITION, partitions_for
+from searchlogs.store.spark_tables import append_delta, read_delta
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame
@@ -120,10 +120,10 @@ def _has_events(workspace: Workspace) -> bool:
 
 def _of_files(workspace: Workspace, intake: batch.Intake, logs: Logs, rows: int) -> list["DataFrame"]:
     spark, frames = workspace.spark, []
-    if local := [task for task in logs.tasks if task.is_local]:
+    if local := [task for task in logs.tasks if is_local(task.uri)]:
         partitions = min(len(local), max(spark.sparkContext.defaultParallelism, rows // EVENTS_PER_PARTITION))
         frames.append(intake.of_local_files(spark.range(len(local), numPartitions=partitions), local))
-    if remote := [task for task in logs.tasks if not task.is_local]:
+    if remote := [task for task in logs.tasks if not is_local(task.uri)]:
         contents = spark.read.format("binaryFile").load(
             [without_globs(uri) for uri in {task.uri for task in remote}]
         )

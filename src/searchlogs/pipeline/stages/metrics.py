@@ -17,9 +17,9 @@ from searchlogs.model.trials import CLASS_PREFIX, COMMON, DESIGN_ONLY, MAIN, SHU
 from searchlogs.pipeline.stages import forward
 from searchlogs.pipeline.stages.train import FLAG_PREFIX
 from searchlogs.pipeline.workspace import Workspace
+from searchlogs.schemas import predictions_file
 from searchlogs.settings.study import Settings
-from searchlogs.storage.arrow_tables import read_table
-from searchlogs.tables import predictions_file
+from searchlogs.store.arrow_tables import read_table
 
 FORMAT_VERSION = 1
 _PACKAGES = (

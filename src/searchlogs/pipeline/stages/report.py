@@ -11,7 +11,7 @@ from searchlogs.pipeline.workspace import Workspace
 from searchlogs.report.page import render_report
 from searchlogs.report.tables import report_tables
 from searchlogs.report.terminal import summary
-from searchlogs.storage.manifest import Output
+from searchlogs.store.manifest import Output
 
 _METRICS, _PAGE = "metrics.json", "report.html"
 

@@ -14,7 +14,7 @@ from searchlogs.errors import DataError, UsageError
 from searchlogs.evaluation.roc import threshold_of_sorted
 from searchlogs.evaluation.scored import Json
 from searchlogs.features.demographics import Demographics
-from searchlogs.ingestion.exclusion import Forgotten
+from searchlogs.ingest.forgotten import Forgotten
 from searchlogs.model.alerts import Watch
 from searchlogs.model.drift import drift
 from searchlogs.model.saved import SavedModel
@@ -24,11 +24,11 @@ from searchlogs.pipeline.stages import timelines as sessionize
 from searchlogs.pipeline.stages.ingest import Load
 from searchlogs.pipeline.stages.train import MODEL_USERS, saved_model
 from searchlogs.pipeline.workspace import Workspace
+from searchlogs.schemas import SCORES_FILE, to_times
 from searchlogs.segments import DAY
 from searchlogs.settings.study import ScoringSettings, Settings
-from searchlogs.storage.arrow_tables import read_table, write_table
-from searchlogs.storage.manifest import Output
-from searchlogs.tables import SCORES_FILE, to_times
+from searchlogs.store.arrow_tables import read_table, write_table
+from searchlogs.store.manifest import Output
 
 _STAGE, _WATCH, _LOG = "score", "watch.parquet", "refreshes.json"
 _DRIFT_USERS = 20_000

@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING
 from searchlogs.errors import DataError
 from searchlogs.pipeline.recipe import Recipe, digest
 from searchlogs.pipeline.workspace import Workspace
-from searchlogs.storage.delta_log import data_files, delta_state
-from searchlogs.storage.directory import EVENTS, StudyDirectory
-from searchlogs.storage.manifest import Output
-from searchlogs.storage.spark import partitions_for
-from searchlogs.storage.spark_tables import (
+from searchlogs.schemas import TIMELINES
+from searchlogs.store.delta_log import data_files, delta_state
+from searchlogs.store.directory import EVENTS, StudyDirectory
+from searchlogs.store.manifest import Output
+from searchlogs.store.spark import partitions_for
+from searchlogs.store.spark_tables import (
     read_parquet,
     read_parquet_whole,
     write_parquet,
 )
-from searchlogs.tables import TIMELINES
 from searchlogs.timelines.build import build_timelines
 
 if TYPE_CHECKING:

@@ -20,10 +20,10 @@ from searchlogs.model.weights import feature_weights
 from searchlogs.pipeline.recipe import digest
 from searchlogs.pipeline.stages.features import ESTIMATORS, StoredFeatures, vocabulary_of
 from searchlogs.pipeline.workspace import Workspace
+from searchlogs.schemas import predictions_file
 from searchlogs.segments import DAY, WEEK, Ints
-from searchlogs.storage.arrow_tables import write_table
-from searchlogs.storage.manifest import Output
-from searchlogs.tables import predictions_file
+from searchlogs.store.arrow_tables import write_table
+from searchlogs.store.manifest import Output
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame

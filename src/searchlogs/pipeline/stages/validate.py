@@ -5,15 +5,15 @@ from functools import partial
 
 import numpy as np
 
+from searchlogs.cohort.build import selected_cohort
 from searchlogs.cohort.members import collect_members
-from searchlogs.cohort.selection import selected_cohort
 from searchlogs.errors import DataError, UsageError
 from searchlogs.evaluation.comparisons import compare_unpaired_users
 from searchlogs.evaluation.scored import Json, Scored
 from searchlogs.features.build import FeaturePlan, build_features
 from searchlogs.features.catalogue import build_catalogue
 from searchlogs.features.demographics import Demographics
-from searchlogs.ingestion.exclusion import Forgotten
+from searchlogs.ingest.forgotten import Forgotten
 from searchlogs.model.folds import assign_folds
 from searchlogs.model.held_out import FoldModels, held_out_scores
 from searchlogs.model.saved import SavedModel
@@ -25,11 +25,11 @@ from searchlogs.pipeline.stages.score import model_recipe
 from searchlogs.pipeline.stages.timelines import Timelines, events_state, write_timelines
 from searchlogs.pipeline.stages.train import saved_model
 from searchlogs.pipeline.workspace import Workspace
+from searchlogs.schemas import cohort_schema
 from searchlogs.settings.study import MatchingSettings, Settings
-from searchlogs.storage.directory import StudyDirectory
-from searchlogs.storage.manifest import Output
-from searchlogs.storage.spark_tables import read_parquet
-from searchlogs.tables import cohort_schema
+from searchlogs.store.directory import StudyDirectory
+from searchlogs.store.manifest import Output
+from searchlogs.store.spark_tables import read_parquet
 
 _SUBSETS = 10
 

@@ -1,0 +1,88 @@
+"""Cells of any type as text, spelt as a CSV file would spell them."""
+
+import unicodedata
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from searchlogs.errors import DataError
+
+# What R, pandas, databases and spreadsheets write for a missing value.
+_MISSING = ("NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", "None", "\\N", "-")
+
+
+def to_numpy(values: pa.Array) -> NDArray[Any]:
+    """Numbers or flags, with zero or False for null."""
+    return np.asarray(values.fill_null(pa.scalar(0).cast(values.type)) if values.null_count else values)
+
+
+def from_texts(texts: Iterable[str]) -> pa.Array:
+    """JSON and file names can hold half a surrogate pair, which UTF-8 cannot."""
+    return pa.array([text.encode(errors="backslashreplace") for text in texts], pa.string())
+
+
+def null_where(mask: NDArray[np.bool_], values: pa.Array) -> pa.Array:
+    return pc.if_else(mask, None, values) if mask.any() else values
+
+
+def whole(column: pa.Array | pa.ChunkedArray) -> pa.Array:
+    """One plain array, without chunks or a dictionary."""
+    if pa.types.is_dictionary(column.type):
+        column = column.cast(column.type.value_type)
+    if isinstance(column, pa.Array):
+        return column
+    if column.num_chunks <= 1:
+        return column.chunk(0) if column.num_chunks else pa.nulls(0, column.type)
+    return column.combine_chunks()
+
+
+def as_text(column: pa.Array | pa.ChunkedArray, place: str) -> pa.Array:
+    """Blank cells become null. `place` names the column in messages."""
+    values = whole(column)
+    try:
+        text = _floats_as_text(values) if pa.types.is_floating(values.type) else values.cast(pa.string())
+        text.validate(full=True)  # Parquet readers trust a column that is declared to be text
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+        raise DataError(
+            f"{place} holds {str(values.type).partition('<')[0]} values that are not UTF-8 text. "
+            "Store text there, or choose another column with input.columns."
+        ) from None
+    if pa.types.is_decimal(values.type):
+        text = pc.replace_substring_regex(text, r"\.0*$", "")
+    is_empty = (to_numpy(pc.binary_length(text)) == 0) & to_numpy(text.is_valid())
+    return null_where(is_empty | to_numpy(pc.utf8_is_space(text)), text)
+
+
+def as_id(column: pa.Array | pa.ChunkedArray, place: str) -> pa.Array:
+    values = whole(column)
+    if pa.types.is_floating(values.type):
+        numbers = to_numpy(values)
+        if (np.spacing(np.abs(numbers)) > 1).any():
+            raise DataError(
+                f"{place} holds floating-point numbers too large to tell users apart. Export ids as text."
+            )
+    ids = pc.utf8_trim_whitespace(as_text(values, place))
+    if pc.string_is_ascii(ids).false_count:
+        # macOS stores accents as separate characters.
+        distinct = ids.dictionary_encode()
+        composed = (unicodedata.normalize("NFC", name) for name in distinct.dictionary.to_pylist())
+        return pa.array(composed, pa.string()).take(distinct.indices)
+    return ids
+
+
+def as_optional(column: pa.Array | pa.ChunkedArray, place: str) -> pa.Array:
+    """Trimmed text, in which `NA` and its like mean that there is no value."""
+    text = pc.utf8_trim_whitespace(as_text(column, place))
+    return null_where(to_numpy(pc.is_in(text, value_set=pa.array(_MISSING))), text)
+
+
+def _floats_as_text(values: pa.Array) -> pa.Array:
+    # A column of integers turns into floats as soon as pandas sees a gap in it.
+    values = null_where(to_numpy(pc.is_nan(values)), values.cast(pa.float64()))
+    is_whole = pc.and_(pc.equal(pc.floor(values), values), pc.less(pc.abs(values), 2.0**63))
+    integers = pc.if_else(is_whole, values, None).cast(pa.int64(), safe=False)
+    return pc.coalesce(integers.cast(pa.string()), values.cast(pa.string()))

@@ -1,0 +1,70 @@
+"""Read the wanted columns of a Parquet file."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from urllib.parse import unquote
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from searchlogs.errors import DataError
+from searchlogs.ingest.readers.cells import from_texts
+from searchlogs.ingest.readers.columns import Wanted, flatten
+from searchlogs.ingest.readers.opening import File
+from searchlogs.ingest.readers.rows import Rows
+from searchlogs.schemas import TIME
+
+_BATCH_ROWS = 500_000
+
+
+@contextmanager
+def _opened(file: File) -> Iterator[pq.ParquetFile]:
+    with file.unpacked_bytes() as stream:
+        try:
+            yield pq.ParquetFile(
+                stream, coerce_int96_timestamp_unit="us", buffer_size=1 << 20, pre_buffer=False
+            )
+        except (pa.ArrowException, OSError, UnicodeError):
+            raise DataError(
+                f"{file.name} is not a whole Parquet file. Copy or export it again, or correct input.format."
+            ) from None
+
+
+def row_group_sizes(file: File) -> list[int]:
+    with _opened(file) as parquet:
+        return [parquet.metadata.row_group(at).num_rows for at in range(parquet.num_row_groups)]
+
+
+def _partition_values(path: str, stored: Sequence[str]) -> dict[str, str]:
+    """Spark and Hive keep a partition column in folders' names, such as state=WA, and not in the files."""
+    folders = re.findall(r"(?<=/)(\w+)=([^/]*)(?=/)", path.replace("__HIVE_DEFAULT_PARTITION__", ""))
+    return {name: unquote(value) for name, value in folders if name not in stored}
+
+
+def read_parquet(file: File, wanted: Wanted, row_groups: Sequence[int] | None = None) -> Iterator[Rows]:
+    """The first batch is empty and costs only a look at the schema."""
+    with _opened(file) as parquet:
+        partition = _partition_values(file.name, parquet.schema_arrow.names)
+
+        def widened(table: pa.Table) -> pa.Table:
+            for name, value in partition.items():
+                table = table.append_column(name, pa.repeat(from_texts([value])[0], len(table)))
+            return flatten(table)
+
+        empty = widened(pa.Table.from_batches([], parquet.schema_arrow))
+        located = wanted.locate(empty.column_names, file.name)
+        paths = [empty.column_names[at] for at in located.values()]
+        # Spark and Hive write instants as INT96, which has no way to say that it is UTC.
+        instants = {leaf.path for leaf in parquet.schema if leaf.physical_type == "INT96"}
+
+        def cells(table: pa.Table) -> pa.Table:
+            columns = [table[path].cast(TIME) if path in instants else table[path] for path in paths]
+            return pa.Table.from_arrays(columns, names=list(located))
+
+        yield Rows(cells(empty), np.arange(0))
+        first = 1
+        for batch in parquet.iter_batches(_BATCH_ROWS, row_groups, list(set(paths)), use_threads=False):
+            yield Rows(cells(widened(pa.Table.from_batches([batch]))), np.arange(first, first + len(batch)))
+            first += len(batch)

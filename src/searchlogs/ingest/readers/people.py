@@ -1,0 +1,167 @@
+"""Read what is known of users, and labels from outside."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from searchlogs.errors import DataError
+from searchlogs.ingest.readers import spellings
+from searchlogs.ingest.readers.cells import as_id, as_optional, to_numpy
+from searchlogs.ingest.readers.columns import USER_ID_NAMES, Wanted
+from searchlogs.ingest.readers.rows import Rows
+from searchlogs.ingest.readers.small_tables import read_beside_log, row_list
+from searchlogs.ingest.readers.times import TimeReader
+from searchlogs.schemas import TIME
+from searchlogs.settings.input import InputSettings
+
+USERS_SCHEMA = pa.schema(
+    {
+        "user_id": pa.string(),
+        "age_group": pa.int8(),
+        "age_probability": pa.float64(),
+        "gender": pa.string(),
+        "gender_probability": pa.float64(),
+        "state": pa.string(),
+    }
+)
+LABELS_SCHEMA = pa.schema({"user_id": pa.string(), "label": pa.int8(), "index_at": TIME})
+
+_USER_NAMES = {
+    "age": ("age",),
+    "age_group": ("age_group", "age_band", "age_range"),
+    "age_probability": ("age_probability", "age_group_probability", "age_prob", "age_group_prob"),
+    "gender": ("gender", "sex"),
+    "gender_probability": ("gender_probability", "gender_prob", "sex_probability"),
+    "state": ("state",),
+}
+_LABEL_NAMES = {"label": ("label",), "index_at": ("index_at", "index_date", "index_time")}
+
+
+def read_users(name: str, content: bytes, settings: InputSettings) -> pa.Table:
+    sheet = _Sheet.read(name, content, settings, _USER_NAMES, required=())
+    if not {"age", "age_group", "gender", "state"} & set(sheet.rows.table.column_names):
+        raise DataError(f"{name} has no column for age, age_group, gender or state. Name one in its header.")
+    groups = "under 18, 18-24, 25-34, 35-49 or 50 and over"
+    from_age = sheet.decode("age", spellings.age_group, pa.int8(), f"an age in years, or {groups}")
+    from_group = sheet.decode("age_group", spellings.named_age_group, pa.int8(), groups)
+    sheet.refuse(pc.not_equal(from_age, from_group), "age and age_group disagree. Correct or remove one")
+    age_group = pc.coalesce(from_group, from_age)
+    gender = sheet.decode("gender", spellings.gender, pa.string(), "female, male, other, or nothing")
+    columns = [
+        sheet.user_ids(),
+        age_group,
+        pc.if_else(age_group.is_valid(), sheet.probability("age_probability"), None),
+        gender,
+        pc.if_else(gender.is_valid(), sheet.probability("gender_probability"), None),
+        sheet.text("state"),
+    ]
+    return sheet.one_row_each(pa.Table.from_arrays(columns, schema=USERS_SCHEMA))
+
+
+def read_labels(name: str, content: bytes, settings: InputSettings) -> pa.Table:
+    sheet = _Sheet.read(name, content, settings, _LABEL_NAMES, required=("label", "index_at"))
+    label = sheet.decode("label", spellings.label, pa.int8(), "1 or 0, true or false, case or control")
+    sheet.refuse(label.is_null(), "the label is missing. Give one, or remove the row")
+    index_at = _index_times(sheet, settings)
+    sheet.refuse(pc.and_(pc.equal(label, 1), index_at.is_null()), "a case has no index_at. Give its date")
+    return sheet.one_row_each(pa.Table.from_arrays([sheet.user_ids(), label, index_at], schema=LABELS_SCHEMA))
+
+
+def _index_times(sheet: "_Sheet", settings: InputSettings) -> pa.Array:
+    column, is_given = sheet.rows.table["index_at"], sheet.text("index_at").is_valid()
+    reader = TimeReader(sheet.name, settings.timezone)
+    # input.time_format describes the log, so it applies here only if it fits every date.
+    if settings.time_format and "%" in settings.time_format:
+        date_only = re.split(r"[ T,]*%[HI]", settings.time_format)[0]
+        for pattern in (settings.time_format, date_only):
+            times = replace(reader, time_format=pattern).read(column)
+            if times.is_valid().equals(is_given):
+                return times
+    times = reader.read(column)
+    advice = "index_at is not a readable date. Write it as YYYY-MM-DD, or set input.time_format"
+    sheet.refuse(pc.and_(is_given, times.is_null()), advice)
+    return times
+
+
+@dataclass(frozen=True)
+class _Sheet:
+    """A table with a row for each user, whose faults are reported by row number."""
+
+    name: str
+    rows: Rows
+
+    @classmethod
+    def read(
+        cls,
+        name: str,
+        content: bytes,
+        settings: InputSettings,
+        names: Mapping[str, Sequence[str]],
+        required: tuple[str, ...],
+    ) -> "_Sheet":
+        log_id = [settings.columns.user_id] if isinstance(settings.columns.user_id, str) else []
+        ids = ("user_id", *log_id, *USER_ID_NAMES[1:])
+        wanted = Wanted({"user_id": ids, **names}, required=("user_id", *required))
+        return cls(name, read_beside_log(name, content, settings, wanted))
+
+    def refuse(self, is_faulty: pa.Array, problem: str) -> None:
+        if is_faulty.true_count:
+            numbers = self.rows.numbers[to_numpy(is_faulty)].tolist()
+            raise DataError(f"{self.name}, {row_list(numbers)}: {problem}.")
+
+    def text(self, column: str) -> pa.Array:
+        if column not in self.rows.table.column_names:
+            return pa.nulls(len(self.rows.table), pa.string())
+        text = as_optional(self.rows.table[column], f"The {column} column of {self.name}")
+        self.refuse(pc.match_substring(text, "\n"), f"{column} runs over several lines. Close its quote")
+        return text
+
+    def user_ids(self) -> pa.Array:
+        ids = as_id(self.rows.table["user_id"], f"The user_id column of {self.name}")
+        self.refuse(ids.is_null(), "user_id is missing. Give one, or remove the row")
+        self.refuse(pc.match_substring(ids, "\n"), "user_id runs over several lines. Close its quote")
+        return ids
+
+    def decode(
+        self, column: str, meaning: Callable[[str], object], kind: pa.DataType, accepted: str
+    ) -> pa.Array:
+        """Look up each distinct spelling once. `meaning` raises ValueError for one it does not know."""
+        text = self.text(column).dictionary_encode()
+        meanings, unknown = [], []
+        for at, spelling in enumerate(text.dictionary.to_pylist()):
+            try:
+                meanings.append(meaning(spelling))
+            except ValueError:
+                unknown.append(at)
+        is_unknown = pc.is_in(text.indices, value_set=pa.array(unknown, pa.int32()))
+        self.refuse(is_unknown, f"{column} cannot be read. Write {accepted}")
+        return pa.array(meanings, kind).take(text.indices)
+
+    def probability(self, column: str) -> pa.Array:
+        text = pc.replace_substring(self.text(column), ",", ".")
+        digits = pc.utf8_rtrim(text, " %")
+        is_number = pc.match_substring_regex(digits, r"^(\d+\.?\d*|\.\d+)([eE][+-]?\d\d?)?$")
+        numbers = pc.if_else(is_number, digits, "2").cast(pa.float64())
+        numbers = pc.if_else(pc.and_(is_number, pc.ends_with(text, "%")), pc.divide(numbers, 100), numbers)
+        self.refuse(pc.greater(numbers, 1), f"{column} cannot be read. Write a number from 0 to 1")
+        # Without the column, ages and genders are known rather than inferred.
+        return numbers if column in self.rows.table.column_names else numbers.fill_null(1.0)
+
+    def one_row_each(self, table: pa.Table) -> pa.Table:
+        users = (
+            to_numpy(table["user_id"].chunk(0).dictionary_encode().indices) if len(table) else np.arange(0)
+        )
+        _, firsts = np.unique(users, return_index=True)
+        if len(firsts) == len(table):
+            return table
+        differs = np.zeros(len(table), bool)
+        for column in table.columns[1:]:
+            codes = to_numpy(column.combine_chunks().dictionary_encode(null_encoding="encode").indices)
+            differs |= codes != codes[firsts[users]]
+        is_conflicting = pa.array(np.isin(users, users[differs]))
+        self.refuse(is_conflicting, "one user has rows that disagree. Keep one row for each user")
+        return table.take(firsts)

@@ -1,0 +1,113 @@
+"""Turning a batch of events into records. Each distinct text in the batch is tagged once."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from searchlogs.hashing import hash_strings
+from searchlogs.schemas import from_times
+from searchlogs.segments import offsets_of, starts_run
+from searchlogs.tagging.matcher import Matcher
+from searchlogs.tagging.normalise import normalise
+from searchlogs.tagging.ontology import Ontology
+from searchlogs.timelines import records as rec
+from searchlogs.topics.codes import topic_codes
+from searchlogs.topics.hosts import hosts_of
+from searchlogs.topics.tagger import TopicTagger
+
+
+@dataclass(frozen=True)
+class Tagger:
+    ontology: Ontology
+    topics: TopicTagger
+    layout: rec.Layout
+
+
+def short_hashes(texts: pa.Array) -> NDArray[np.uint32]:
+    """Enough to tell one user's texts apart, and never 0."""
+    return np.maximum(hash_strings(texts).astype(np.uint32), 1)
+
+
+def timeline_pieces(tagger: Tagger, events: pa.Table) -> Iterator[pa.Table]:
+    """One row for each user in the batch, with their records in any order."""
+    queries, query_of_row = _distinct(events["query"])
+    urls, url_of_row = _distinct(events["url"])
+    records = rec.take(_query_records(tagger, normalise(queries)), query_of_row)
+    records["time"] = from_times(events["timestamp"])
+    records["url"] = np.append(short_hashes(urls), np.uint32(0))[url_of_row]
+    records["url_topic"] = np.append(tagger.topics.of_urls(urls), np.uint8(0))[url_of_row]
+    if tagger.layout.hashed_inputs:
+        records["inputs"][:, -1] = np.append(_buckets(hosts_of(urls)), np.uint16(0))[url_of_row]
+    _copy_column(events["state"], records["state"], lambda states: short_hashes(normalise(states)))
+    _copy_column(events["query_topic"], records["topic"], topic_codes)
+    _copy_column(events["url_topic"], records["url_topic"], topic_codes)
+
+    users, user_of_row = _distinct(events["user_id"])
+    if (np.diff(user_of_row) < 0).any():
+        records = rec.take(records, np.argsort(user_of_row, kind="stable"))
+    yield pa.table({"user_id": users, "records": rec.pack(records, offsets_of(np.bincount(user_of_row)))})
+
+
+def _distinct(column: pa.ChunkedArray) -> tuple[pa.Array, NDArray[np.int32]]:
+    """The distinct values, and each row's position among them. A null's is one past the last."""
+    encoded = column.combine_chunks().dictionary_encode()
+    return encoded.dictionary, encoded.indices.fill_null(len(encoded.dictionary)).to_numpy()
+
+
+def _copy_column(
+    column: pa.ChunkedArray, field: rec.Records, code: Callable[[pa.Array], rec.Records]
+) -> None:
+    """Where the log has a value, it replaces what the field holds."""
+    if column.null_count < len(column):
+        values, value_of_row = _distinct(column)
+        np.copyto(
+            field, np.resize(code(values), len(values) + 1)[value_of_row], where=value_of_row < len(values)
+        )
+
+
+@lru_cache(maxsize=2)
+def _matcher(ontology_json: str) -> Matcher:
+    return Matcher(Ontology.model_validate_json(ontology_json))
+
+
+def _query_records(tagger: Tagger, texts: pa.Array) -> rec.Records:
+    """A record for each text, and a last one for a row with no query."""
+    matches = _matcher(tagger.ontology.model_dump_json()).match(texts)
+    flags = matches.names_disease * rec.NAMES_DISEASE
+    flags |= matches.treatment * rec.TREATMENT | matches.specific_treatment * rec.SPECIFIC_TREATMENT
+    matched = np.unique(np.flatnonzero(matches.concepts) // max(matches.concepts.shape[1], 1))
+    mentions = np.unpackbits(matches.concepts[matched], axis=1, bitorder="little")
+    symptoms = len(tagger.ontology.symptom_ids)
+    flags[matched] |= mentions[:, :symptoms].any(axis=1) * rec.SYMPTOM
+    flags[matched] |= mentions[:, symptoms:].any(axis=1) * rec.RISK_FACTOR
+
+    records = np.zeros(len(texts) + 1, tagger.layout.dtype)
+    records["flags"] = np.append(flags, rec.CLICK_ONLY)
+    tagged = records[:-1]
+    tagged["text"] = short_hashes(texts)
+    tagged["topic"] = tagger.topics.of_queries(texts)
+    tagged["statement"] = matches.statement
+    tagged["concepts"] = matches.concepts
+    if tagger.layout.hashed_inputs:
+        _keep_longest_words(texts, tagged["inputs"])
+    return records
+
+
+def _keep_longest_words(texts: pa.Array, inputs: NDArray[np.uint16]) -> None:
+    """A query's longest words are usually its rarest, and say most about who typed it."""
+    split = pc.split_pattern(texts, " ")
+    words, text = pc.list_flatten(split), pc.list_parent_indices(split).to_numpy()
+    shortness = 255 - np.minimum(pc.binary_length(words).to_numpy(), 255)
+    order = np.argsort(text * 256 + shortness, kind="stable")
+    rank = np.arange(len(text)) - np.flatnonzero(starts_run(text))[text]
+    kept = rank < rec.WORDS_KEPT
+    inputs[text[kept], rank[kept]] = _buckets(words)[order[kept]]
+
+
+def _buckets(texts: pa.Array) -> NDArray[np.uint16]:
+    return (hash_strings(texts) % np.uint64(rec.INPUT_BUCKETS - 1) + np.uint64(1)).astype(np.uint16)
