@@ -1,6 +1,7 @@
 # Every setting, with its default. Copy what you want to change into a file of your own and pass it with --config,
-# or change one with --set cohort.min_days=7. A study remembers its settings. Paths are relative to the file.
+# or change one with --set cohort.min_days=7. A study remembers what you set. Paths are relative to the file.
 
+engine: auto                   # or local, or spark (docs/engines.md); for one command, so not remembered
 seed: 0                        # for index dates, matching, folds and sampling
 ontology: pancreatic_cancer    # or lung_cancer, or a file (docs/ontology.md)
 users: null                    # what is known of users, as --users
@@ -50,14 +51,15 @@ matching:
   min_negatives_per_positive: 5
 
 features:                      # docs/features.md
-  classes: [Demographic, SearchHistory, QueryTopic, URLTopic, QueryURLTopic, SymptomGeneral, SymptomSpecific,
-            Temporal, RiskFactor]
+  classes: null                # all; or some of Demographic, SearchHistory, QueryTopic, URLTopic, QueryURLTopic,
+                               # SymptomGeneral, SymptomSpecific, Temporal and RiskFactor
   window_days: 28
   half_life_days: [14, 56]     # of the recency-weighted counts
   estimate_demographics: true
   min_known_users: 200         # with a known age or gender, before that is estimated for the others
 
 model:                         # docs/model.md
+  kind: boosting
   folds: 10                    # fewer if there are fewer positives
   max_features: 60             # that the trees may split on
   trees: 50                    # fewer with under 300 positives
@@ -93,3 +95,6 @@ quality:                       # suites that replace those in conf/expectations/
   events: null
   cohort: null
   features: null
+
+storage:                       # docs/storage.md
+  group: null                  # a group that may read and write the study, beside its owner

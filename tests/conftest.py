@@ -1,10 +1,57 @@
+from contextlib import ExitStack
+
 import pytest
+
+from searchlogs.engine import choice
+from searchlogs.engine.spark.session import require_spark, spark_session
+from searchlogs.errors import SearchlogsError
+
+LEFT_OUT = pytest.StashKey[int]()
+
+
+def pytest_collection_modifyitems(config, items):
+    try:
+        require_spark()
+    except SearchlogsError:
+        on_spark = [
+            item for item in items if "spark" in item.fixturenames or item.get_closest_marker("spark")
+        ]
+        config.hook.pytest_deselected(items=on_spark)
+        items[:] = [item for item in items if item not in on_spark]
+        config.stash[LEFT_OUT] = len(on_spark)
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    if count := config.stash.get(LEFT_OUT, 0):
+        terminalreporter.write_line(f"{count} Spark tests were left out, since they need Java 17 or 21.")
 
 
 @pytest.fixture(scope="session")
 def spark():
-    """One Spark for all tests, started by the first that needs it. The pipeline joins it."""
-    from searchlogs.store.spark import spark_session
-
+    """One Spark for all tests, with the SQL settings that its owner would have by default."""
     with spark_session() as session:
-        yield session
+        pass
+    return session
+
+
+@pytest.fixture(scope="session", params=["local", pytest.param("spark", marks=pytest.mark.spark)])
+def engine_name(request):
+    return request.param
+
+
+@pytest.fixture
+def on_each_engine(engine_name, monkeypatch):
+    """Runs the test twice, with `auto` choosing each engine in turn."""
+    monkeypatch.setattr(choice, "_spark_is_at_hand", lambda: engine_name == "spark")
+
+
+@pytest.fixture
+def engine(engine_name):
+    with ExitStack() as stack:
+        yield choice.engine_for(engine_name, [], stack)
+
+
+@pytest.fixture(autouse=True)
+def _local_unless_asked(monkeypatch):
+    """Or `auto` would depend on whether an earlier test has started Spark."""
+    monkeypatch.setattr(choice, "_spark_is_at_hand", lambda: False)

@@ -46,7 +46,8 @@ def from_clock(clock: Ints, zone: str) -> Ints:
     """A time that the clock shows twice is the first. One that it skips moves to the end of the gap."""
     changes, offsets = _offsets(clock, zone)
     period = np.searchsorted(changes + offsets[:-1], clock, side="right")
-    return np.maximum(clock - offsets[period], np.append(np.iinfo(np.int64).min, changes)[period])
+    moments: Ints = np.maximum(clock - offsets[period], np.append(np.iinfo(np.int64).min, changes)[period])
+    return moments
 
 
 def _offsets(around: Ints, zone: str) -> tuple[Ints, Ints]:

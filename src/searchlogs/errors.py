@@ -1,8 +1,11 @@
 """Errors meant for users. A message names the place, the cause and the way out, and never quotes a query."""
 
+import base64
 import re
 import traceback
 from pathlib import Path
+
+_SEALED = re.compile(r"searchlogs-error:(\d):([\w=-]+)")
 
 
 class SearchlogsError(Exception):
@@ -23,13 +26,32 @@ class DataError(SearchlogsError):
     exit_code = 3
 
 
-def described_without_data(error: BaseException) -> str:
+def explained(error: BaseException) -> SearchlogsError:
+    """Libraries quote the values that they fail on, so only our own errors pass as they are."""
+    if isinstance(error, SearchlogsError):
+        return error
+    if found := _SEALED.search(str(error)):
+        kind = next(
+            kind for kind in (SearchlogsError, UsageError, DataError) if kind.exit_code == int(found[1])
+        )
+        return kind(base64.urlsafe_b64decode(found[2]).decode())
+    return SearchlogsError(_described_without_data(error))
+
+
+def sealed(error: BaseException) -> RuntimeError:
+    """An error that `explained` finds again in any exception that quotes it, as Spark's do."""
+    known = explained(error)
+    message = base64.urlsafe_b64encode(str(known).encode(errors="replace")).decode()
+    return RuntimeError(f"searchlogs-error:{known.exit_code}:{message}")
+
+
+def _described_without_data(error: BaseException) -> str:
     """Say what failed and where. The exception's own message is left out, since it may quote a query."""
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename or 'A file operation failed'}: {error.strerror}."
     text = str(error)
     if isinstance(error, MemoryError) or "OutOfMemoryError" in text:
-        return "The run is out of memory. See docs/spark.md for the settings that give it more."
+        return "The run is out of memory. See docs/engines.md for the settings that give it more."
     system_causes = re.findall(
         r"No space left on device|Permission denied|File too large|Connection refused", text
     )

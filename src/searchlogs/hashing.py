@@ -3,11 +3,14 @@
 Stored timelines hold these hashes, so a change here is a change of the study format.
 """
 
+import hashlib
+import json
 import zlib
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
+from pydantic_core import to_jsonable_python
 
 _WORD_BYTES = 8
 _FIRST_BYTES = np.array([(1 << (8 * count)) - 1 for count in range(_WORD_BYTES + 1)], dtype=np.uint64)
@@ -54,3 +57,8 @@ def uniform(keys: NDArray[np.int64] | NDArray[np.uint64], seed: int, purpose: st
     """One draw in [0, 1) for each key. Draws for different purposes are independent."""
     stream = mix(np.array([zlib.crc32(f"{seed}:{purpose}".encode())], np.uint64))
     return (mix(keys.astype(np.uint64) ^ stream) >> np.uint64(11)) * 2.0**-53
+
+
+def digest(*parts: object) -> str:
+    """Of settings and other plain values."""
+    return hashlib.sha256(json.dumps(to_jsonable_python(parts), sort_keys=True).encode()).hexdigest()[:32]

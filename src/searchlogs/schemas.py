@@ -37,8 +37,8 @@ EVENTS = pa.schema(
 )
 REJECTED = pa.schema([(name, pa.string()) for name in ("source", "reason", "user_id", "row")])
 
-# Part of a user's timeline, as it crosses the shuffle.
-TIMELINE_PIECES = pa.schema([("user_id", pa.string()), ("records", pa.binary())])
+# Some of a user's records, in any order, as they cross the shuffle.
+FRAGMENTS = pa.schema([("user_id", pa.string()), ("records", pa.binary())])
 
 # One row per user. `records` is described in timelines/records.py.
 TIMELINES = pa.schema(
@@ -62,13 +62,6 @@ FEATURES = pa.schema(
         ("lead_weeks", pa.int32()),
     ]
 )
-
-SCORES_FILE = "scores.parquet"
-
-
-def predictions_file(lead: int) -> str:
-    """One row per user: `label`, `fold`, `in_cohort`, and a held-out score for each trial at that lead."""
-    return f"lead_{lead}.parquet"
 
 
 def cohort_schema(leads: Sequence[int]) -> pa.Schema:

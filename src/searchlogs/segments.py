@@ -73,8 +73,8 @@ def by_user_and_time(user: NDArray[Any], time: Ints) -> tuple[Ints, Ints]:
     """The order of rows by user and time, and the places in that order whose rows are tied on both."""
     if len(user) == 0:
         return np.zeros(0, np.int64), np.zeros(0, np.int64)
-    # One packed key sorts several times faster than two keys. It may cost the time's lowest bits,
-    # so rows that it cannot tell apart are then sorted exactly.
+    # One integer, with the user in its high bits and the time in the rest, sorts several times faster than two.
+    # With many users, the time's lowest bits do not fit, so rows with equal keys are then sorted by their times.
     elapsed = time - time.min()
     time_bits = 63 - int(user.max()).bit_length()
     dropped_bits = max(0, int(elapsed.max()).bit_length() - time_bits)

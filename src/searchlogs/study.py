@@ -1,9 +1,9 @@
 """Reading a study's results. A study on this machine needs no JVM."""
 
-import json
 import os
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from contextlib import ExitStack
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -11,21 +11,20 @@ import psutil
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from searchlogs.engine.choice import engine_for
+from searchlogs.engine.results import Place
 from searchlogs.errors import DataError, UsageError
-from searchlogs.features.catalogue import Feature, catalogue_from_json
 from searchlogs.features.matrix import from_lists, readable
-from searchlogs.schemas import SCORES_FILE, predictions_file
-from searchlogs.store.arrow_tables import open_parquet, read_table
-from searchlogs.store.directory import CATALOGUE, StudyDirectory
-from searchlogs.store.files import files_at, located
+from searchlogs.features.result import Features
+from searchlogs.machine import memory_limit
+from searchlogs.model.build import Training
+from searchlogs.stages.table import COHORT, FEATURES, REPORT, SCORE, TRAIN, Made, Stage
+from searchlogs.store.directory import StudyDirectory
+from searchlogs.store.files import is_local, located
 from searchlogs.store.manifest import Output
-from searchlogs.store.spark import spark_session
-from searchlogs.store.spark_tables import parquet_names
+from searchlogs.store.parquet import open_parquet
 
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
-
-Result = TypeVar("Result")
+Read = TypeVar("Read")
 _ROWS_AT_ONCE = 4096
 
 
@@ -34,20 +33,18 @@ class Study:
 
     def __init__(self, directory: str | os.PathLike[str]) -> None:
         self._root = located(directory)
-        self._files = files_at(self._root, _spark)
+        with ExitStack() as stack:
+            self._engine = engine_for("local" if is_local(self._root) else "spark", [self._root], stack)
+            self._files = self._engine.files(self._root)
         StudyDirectory(self._root, self._files).require_study()
 
     def cohort(self, lead_weeks: int = 1) -> pd.DataFrame:
         """A row for every user seen, with their status and lookup period at that lead. Times are UTC."""
-
-        def read(study: StudyDirectory) -> pa.Table:
-            folder = study.inside(_output(study, "cohort", lead_weeks), "rows")
-            files = [f"{folder}/{name}" for name in parquet_names(self._files, folder)]
-            per_lead = {f"{name}_{lead_weeks}": name for name in ("status", "lookup_start", "lookup_queries")}
-            table = read_table(self._files, files, ["user_id", "queries", "sessions", "index_at", *per_lead])
-            return table.rename_columns(per_lead)
-
-        cohort = _by_user(self._consistently(read))
+        per_lead = {f"{name}_{lead_weeks}": name for name in ("status", "lookup_start", "lookup_queries")}
+        stored = ["user_id", "queries", "sessions", "index_at", *per_lead]
+        cohort = _by_user(
+            self._read(COHORT, lambda result: result.select(stored), lead_weeks).rename_columns(per_lead)
+        )
         cohort["lookup_end"] = cohort["index_at"] - pd.Timedelta(weeks=lead_weeks)
         columns = [
             "status",
@@ -65,63 +62,53 @@ class Study:
 
         The frame is dense. For a large cohort, name the `columns` that you need.
         """
-        return self._consistently(lambda study: _dense_features(study, lead_weeks, columns))
+        return self._read(FEATURES, lambda result: _dense_features(result, lead_weeks, columns), lead_weeks)
 
     def catalogue(self) -> pd.DataFrame:
         """Each feature's class and meaning, by name."""
-        features = self._consistently(_catalogue)
+        features = self._read(FEATURES, Features.catalogue)
         rows = [(feature.name, feature.feature_class, feature.meaning) for feature in features]
         return pd.DataFrame(rows, columns=["name", "class", "meaning"]).set_index("name")
 
     def predictions(self, lead_weeks: int = 1) -> pd.DataFrame:
         """Each positive's and negative's score from the model that did not see their fold."""
 
-        def read(study: StudyDirectory) -> pa.Table:
-            output = _output(study, "train", lead_weeks)
-            location = study.inside(output, predictions_file(lead_weeks))
+        def read(training: Training) -> pa.Table:
+            file = training.predictions(lead_weeks)
             if (
-                lead_weeks not in output.facts["leads"]
-                or "score" not in open_parquet(self._files, location).schema.names
+                lead_weeks not in training.leads
+                or "score" not in open_parquet(file.files, file.location).schema.names
             ):
                 raise DataError(
                     f"Too few positives or negatives remain at a lead of {lead_weeks} weeks to train."
                 )
-            table = read_table(self._files, [location], ["user_id", "label", "fold", "score", "in_cohort"])
+            table = file.table(["user_id", "label", "fold", "score", "in_cohort"])
             return table.filter(table["in_cohort"]).drop_columns("in_cohort")
 
-        return _by_user(self._consistently(read)).astype({"label": np.int64})
+        return _by_user(self._read(TRAIN, read, lead_weeks)).astype({"label": np.int64})
 
     def scores(self) -> pd.DataFrame:
         """The latest scoring. `alert` and `first_alert` are null where the chosen FPR cannot be measured."""
-        table = self._consistently(
-            lambda study: read_table(self._files, [study.inside(_output(study, "score"), SCORES_FILE)])
-        )
+        table = self._read(SCORE, lambda result: result.scores())
         return _by_user(table.drop_columns("user_key")).astype({"alert": "boolean", "first_alert": "boolean"})
 
     def metrics(self) -> dict[str, Any]:
-        content = self._consistently(
-            lambda study: self._files.read(study.inside(_output(study, "report"), "metrics.json"))
-        )
-        metrics: dict[str, Any] = json.loads(content)
-        return metrics
+        return self._read(REPORT, lambda result: result.metrics())
 
-    def _consistently(self, read: Callable[[StudyDirectory], Result]) -> Result:
+    def _read(self, stage: Stage[Made], read: Callable[[Made], Read], lead_weeks: int | None = None) -> Read:
         """A run that ends meanwhile deletes the files being read, so the read starts again."""
         while True:
             study = StudyDirectory(self._root, self._files)
+            output = _output(study, stage.name, lead_weeks)
+            folder = Place(self._engine, self._files, self._root, study.inside(output))
             try:
-                result = read(study)
+                result = read(stage.result(folder=folder, **output.facts))
             except (OSError, pa.ArrowInvalid):
                 if not study.has_changed():
                     raise
             else:
                 if StudyDirectory(self._root, self._files).manifest.published == study.manifest.published:
                     return result
-
-
-def _spark() -> "SparkSession":
-    with spark_session() as spark:
-        return spark
 
 
 def _output(study: StudyDirectory, stage: str, lead_weeks: int | None = None) -> Output:
@@ -144,21 +131,17 @@ def _by_user(table: pa.Table) -> pd.DataFrame:
     return frame
 
 
-def _catalogue(study: StudyDirectory) -> list[Feature]:
-    return catalogue_from_json(study.files.read(study.feature_file(_output(study, "features"), CATALOGUE)))
-
-
-def _dense_features(study: StudyDirectory, lead_weeks: int, names: Sequence[str] | None) -> pd.DataFrame:
-    output, catalogue = _output(study, "features", lead_weeks), _catalogue(study)
+def _dense_features(features: Features, lead_weeks: int, names: Sequence[str] | None) -> pd.DataFrame:
+    catalogue = features.catalogue()
     column_of = {feature.name: column for column, feature in enumerate(catalogue)}
     names = list(column_of if names is None else names)
     if unknown := [name for name in names if name not in column_of]:
         raise UsageError(f"There is no feature {unknown[0]!r}. `Study.catalogue()` lists them.")
-    files = [open_parquet(study.files, location) for location in study.feature_files(output, lead_weeks)]
+    files = [open_parquet(features.folder.files, file) for file in features.cohort_files(lead_weeks)]
     ids = pa.chunked_array(
         [file.read(["user_id"])["user_id"].combine_chunks() for file in files], pa.string()
     )
-    if (size := 4 * len(ids) * len(names)) > psutil.virtual_memory().available:
+    if (size := 4 * len(ids) * len(names)) > min(psutil.virtual_memory().available, memory_limit()):
         raise UsageError(
             f"These features take {size / 2**30:,.0f} GB as a dense frame, more than is free. Name fewer with "
             "columns=[...], or read the sparse files as docs/features.md shows."

@@ -1,4 +1,5 @@
 import tracemalloc
+from contextlib import ExitStack
 from dataclasses import replace
 
 import numpy as np
@@ -7,26 +8,30 @@ import pytest
 from scipy import sparse
 from sklearn.metrics import roc_auc_score
 
-from searchlogs.cohort.members import Members
+from searchlogs.cohort.result import Members
+from searchlogs.engine.local.engine import LocalEngine
+from searchlogs.engine.protocol import Source
 from searchlogs.features.catalogue import Feature
 from searchlogs.features.matrix import model_inputs, to_lists
-from searchlogs.model.folds import assign_folds
 from searchlogs.model.held_out import FoldModels, held_out_scores
 from searchlogs.model.training import NO_FOLD, Roster, Trial, train
+from searchlogs.model.trials import assign_folds
 from searchlogs.settings.study import ModelSettings
 
 
 class Cohort:
     """Three folds over a feature matrix."""
 
-    def __init__(self, spark, matrix, label, **settings):
+    def __init__(self, matrix, label, **settings):
         users, self.width = matrix.shape
         self.matrix = sparse.csr_array(matrix, dtype=np.float32)
         keys = np.arange(users)
         table = pa.table(
             {"user_id": pa.array(keys).cast(pa.string()), "user_key": keys, **to_lists(self.matrix)}
         )
-        self.frame = spark.createDataFrame(table).coalesce(2)
+        self.frame = LocalEngine(ExitStack()).read(
+            [Source(0, lambda: [table[: users // 2], table[users // 2 :]])]
+        )
         self.roster = Roster(keys, keys % 3, 3)
         self.trial = Trial(np.ones(users, bool), label, np.arange(self.width), (0, 1, 2))
         self.catalogue = [Feature(f"f{column}", "SearchHistory", "") for column in range(self.width)]
@@ -34,7 +39,7 @@ class Cohort:
 
     def trees(self, **changes):
         trials = {"score": replace(self.trial, **changes)}
-        return train(self.frame, self.roster, trials, self.catalogue, self.settings, seed=0).trees["score"]
+        return train(self.frame, self.roster, trials, self.catalogue, self.settings, seed=0).fitted["score"]
 
     def scores(self):
         models = {"score": FoldModels(self.trees(), self.trial.prior, self.trial.users)}
@@ -48,25 +53,25 @@ def shifted(users, positives, width=6, shift=1.5):
     ), label
 
 
-def test_50_positives_in_150_000_rows_give_scores_that_rank(spark):
+def test_50_positives_in_150_000_rows_give_scores_that_rank():
     matrix, label = shifted(150_000, 50)
-    scores = Cohort(spark, matrix, label).scores()
+    scores = Cohort(matrix, label).scores()
     assert roc_auc_score(label, scores) > 0.85
     assert 0 < scores.min() < scores.max() < 1
 
 
-def test_a_flag_held_by_30_of_3_million_users_is_used(spark):
+def test_a_flag_held_by_30_of_3_million_users_is_used():
     users = 3_000_000
     holders = np.r_[0:25, 2_000_000:2_000_005]
     flag = sparse.csr_array((np.ones(30), (holders, np.zeros(30, int))), (users, 1))
-    trees = Cohort(spark, flag, np.arange(users) < 1000).trees(held_out=(NO_FOLD,))[NO_FOLD]
-    without, with_flag = trees.evidence(np.array([[0], [1]], np.float32))
+    trees = Cohort(flag, np.arange(users) < 1000).trees(held_out=(NO_FOLD,))[NO_FOLD]
+    without, with_flag = trees.model.evidence(np.array([[0], [1]], np.float32))
     assert with_flag - without > np.log(100)
 
 
-def test_memory_follows_the_non_zeros(spark):
+def test_memory_follows_the_non_zeros():
     matrix = sparse.random_array((20_000, 50_000), density=1e-4, rng=0)
-    cohort = Cohort(spark, matrix, np.arange(20_000) < 100, trees=5)
+    cohort = Cohort(matrix, np.arange(20_000) < 100, trees=5)
     tracemalloc.start()
     cohort.trees()
     _, peak = tracemalloc.get_traced_memory()
@@ -75,19 +80,20 @@ def test_memory_follows_the_non_zeros(spark):
     assert peak < 200e6
 
 
-def test_flipping_a_folds_labels_does_not_change_its_model(spark):
+def test_flipping_a_folds_labels_does_not_change_its_model():
     matrix, label = shifted(6000, 150, width=30)
-    cohort = Cohort(
-        spark, matrix, label, sampled_negatives=1000, hard_negatives=300, max_features=10, trees=20
-    )
+    cohort = Cohort(matrix, label, sampled_negatives=1000, hard_negatives=300, max_features=10, trees=20)
     before, after = cohort.trees(), cohort.trees(label=label ^ (cohort.roster.fold == 0))
-    assert (after[0].text, after[0].columns.tolist()) == (before[0].text, before[0].columns.tolist())
-    assert after[1].text != before[1].text
+    assert (after[0].model.text, after[0].columns.tolist()) == (
+        before[0].model.text,
+        before[0].columns.tolist(),
+    )
+    assert after[1].model.text != before[1].model.text
 
 
-def test_sampling_with_hard_negatives_keeps_scores_calibrated(spark):
+def test_sampling_with_hard_negatives_keeps_scores_calibrated():
     matrix, label = shifted(60_000, 600)
-    scores = Cohort(spark, matrix, label, sampled_negatives=3000, hard_negatives=3000).scores()
+    scores = Cohort(matrix, label, sampled_negatives=3000, hard_negatives=3000).scores()
     assert scores.mean() == pytest.approx(0.01, rel=0.2)
 
 

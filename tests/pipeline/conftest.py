@@ -1,7 +1,10 @@
 import shutil
 from contextlib import contextmanager
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
+from deltalake import DeltaTable
 
 from searchlogs import pipeline
 from searchlogs.settings.simulation import SimulationSettings
@@ -24,6 +27,12 @@ class Recorder(pipeline.Progress):
 
 
 @pytest.fixture
+def stored():
+    """Reads a study's Delta table as another program would."""
+    return lambda study, name: pa.table(DeltaTable((study / name).as_uri()).scan()).to_pandas()
+
+
+@pytest.fixture
 def recorder():
     return Recorder()
 
@@ -36,15 +45,17 @@ def simulation(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def finished(spark, simulation, tmp_path_factory):
+def finished(engine_name, simulation, tmp_path_factory):
     """A whole study, shared between tests, so not to be changed. Its name has characters that trip up paths."""
     out = tmp_path_factory.mktemp("studies") / "étude [1] {a} 50% `x`"
-    pipeline.run(simulation, out, settings=QUICK | {"users": simulation / "_users.csv"})
+    pipeline.run(
+        simulation, out, settings=QUICK | {"users": simulation / "_users.csv", "engine": engine_name}
+    )
     return out
 
 
 @pytest.fixture
-def copy(finished, tmp_path):
+def copy(finished, tmp_path, on_each_engine):
     return shutil.copytree(finished, tmp_path / "copy")
 
 
@@ -71,3 +82,24 @@ def spark_settings(spark):
     yield change
     for key in changed:
         spark.conf.set(key, before[key]) if key in before else spark.conf.unset(key)
+
+
+@pytest.fixture
+def holders():
+    return _holders
+
+
+def _holders(folder, *texts):
+    """The top-level entries that hold any of the texts, in a name or, decompressed, in a file."""
+    found = set()
+    for path in (path for path in folder.rglob("*") if path.is_file()):
+        content = path.read_bytes() + path.name.encode()
+        if path.suffix == ".parquet":
+            table = pq.ParquetFile(path).read()
+            plain = pa.BufferOutputStream()
+            with pa.ipc.new_stream(plain, table.schema) as stream:
+                stream.write_table(table)
+            content += plain.getvalue().to_pybytes()
+        if any(text.encode() in content for text in texts):
+            found.add(path.relative_to(folder).parts[0])
+    return found

@@ -46,6 +46,10 @@ def test_help_lists_every_command():
         ("run log.csv --out study --labels absent.csv", 2, "absent.csv"),
         ("run absent.csv --out study", 2, "absent.csv"),
         ("run log.csv --out study --set input.columns.query=words", 3, "words"),
+        ("run log.csv --out study --engine duck", 2, "'auto', 'local' or 'spark'"),
+        ("run log.csv --out study --set features.classes=[SearchHistory,Moods]", 2, "there is no Moods"),
+        ("run log.csv --out study --set model.kind=oracle", 2, "Accepted: boosting"),
+        ("run log.csv --out s3a://bucket/study --engine local", 2, "Only Spark reaches"),
         ("train --out study", 2, "not a study"),
         ("score --out study --as-of 03/04/2014", 2, "YYYY-MM-DD"),
     ],
@@ -60,10 +64,16 @@ def test_a_mistake_is_answered_without_a_jvm_a_traceback_or_a_new_folder(
 
 
 def test_missing_java_gets_one_line(csv, tmp_path):
-    result = searchlogs("run", csv("a,2020-01-01,itch"), "--out", tmp_path / "study")
+    result = searchlogs("run", csv("a,2020-01-01,itch"), "--out", tmp_path / "study", "--engine", "spark")
     assert result.returncode == 1
     assert len(result.stderr.splitlines()) == 1
-    assert "Java 17 or newer is needed: install it" in result.stderr
+    assert "Spark needs Java 17 or 21, and there is none here: install it" in result.stderr
+
+
+def test_a_study_needs_no_java(simulation, tmp_path):
+    quick = ["--set=cohort.lead_weeks=1", "--set=model.folds=2"]
+    assert searchlogs("run", simulation, "--out", tmp_path / "study", *quick).returncode == 0
+    assert (tmp_path / "study" / "report.html").is_file()
 
 
 def test_tag_gives_one_object_for_each_line():
@@ -90,4 +100,6 @@ def test_tag_gives_one_object_for_each_line():
 
 
 def test_the_shipped_settings_file_shows_every_default():
-    assert yaml.safe_load((CONF_DIR / "study.yaml").read_bytes()) == Settings().model_dump(mode="json")
+    assert yaml.safe_load((CONF_DIR / "study.yaml").read_bytes()) == Settings().model_dump(mode="json") | {
+        "engine": "auto"
+    }

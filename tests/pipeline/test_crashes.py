@@ -3,10 +3,13 @@ import json
 import shutil
 from itertools import count
 
+import pyarrow.parquet as pq
 import pytest
 
 from searchlogs import Study, pipeline
-from searchlogs.errors import SearchlogsError, UsageError
+from searchlogs.engine.results import Place
+from searchlogs.errors import DataError, SearchlogsError, UsageError
+from searchlogs.features.result import Features
 from searchlogs.store.directory import StudyDirectory
 from searchlogs.store.files import LocalFiles
 from searchlogs.store.manifest import FORMAT_VERSION
@@ -37,21 +40,20 @@ class FailingFiles(LocalFiles):
 
 
 def write_run(root, files, name):
-    study = StudyDirectory(str(root), files)
+    study, results = StudyDirectory(str(root), files), {}
     with study.writing():
         for stage, file in (
             ("features", f"rows/part=cohort/lead_weeks=1/{name}.parquet"),
             ("report", "metrics.json"),
         ):
-            output = study.new_output(stage)
+            output = results[stage] = study.manifest.unpublished[stage] = study.new_output(stage)
             files.write(study.inside(output, file), name.encode())
             output.facts, output.public = (
                 {"files": [f"lead_weeks=1/{name}.parquet"]},
                 [file] * (stage == "report"),
             )
-            study.manifest.record(stage, output)
             study.commit()
-        study.publish()
+        study.publish(results)
 
 
 def test_a_failure_at_any_step_shows_readers_one_whole_run_and_blocks_nothing(tmp_path):
@@ -65,7 +67,8 @@ def test_a_failure_at_any_step_shows_readers_one_whole_run_and_blocks_nothing(tm
         except OSError:
             study = StudyDirectory(str(root), files)
             published = study.manifest.published
-            (features,) = study.feature_files(published["features"], 1)
+            folder = Place(None, files, study.root, study.inside(published["features"]))
+            (features,) = Features(folder=folder, warnings=[], **published["features"].facts).cohort_files(1)
             assert files.read(features) == files.read(study.inside(published["report"], "metrics.json"))
             seen.add(files.read(features))
         write_run(root, files, "next")
@@ -75,18 +78,38 @@ def test_a_failure_at_any_step_shows_readers_one_whole_run_and_blocks_nothing(tm
     assert seen == {b"old", b"new"}
 
 
-def test_a_failed_write_in_a_stage_keeps_the_last_results_and_a_rerun_finishes(copy, finished, monkeypatch):
+def test_a_failed_write_in_a_stage_keeps_the_last_results_and_a_rerun_finishes(
+    copy, finished, monkeypatch, recorder
+):
     def full_disk(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     with monkeypatch.context() as patch, pytest.raises(SearchlogsError, match="No space left"):
-        patch.setattr("searchlogs.pipeline.stages.features.write_parquet", full_disk)
+        patch.setattr("searchlogs.features.build.catalogue_to_json", full_disk)
         pipeline.features(copy, settings={"cohort.min_days": 30})
     assert Study(copy).cohort().equals(Study(finished).cohort())
-    pipeline.score(copy)
-    assert Study(copy).metrics() == Study(finished).metrics()
-    pipeline.features(copy)
+    pipeline.features(copy, settings={"cohort.min_days": 30}, progress=recorder)
+    assert recorder.ran == ["features"]
     assert len(Study(copy).features()) < len(Study(finished).features())
+
+
+@pytest.mark.parametrize("leads", [[200], [1, 5]])
+def test_a_command_that_fails_leaves_the_last_good_results_and_settings(copy, finished, recorder, leads):
+    with pytest.raises(DataError, match="earlier results and settings are kept"):
+        pipeline.report(copy, settings={"cohort.lead_weeks": leads, "cohort.min_days": 5000})
+    assert (copy / "report.html").read_bytes() == (finished / "report.html").read_bytes()
+    assert pipeline.report(copy, progress=recorder) == Study(finished).metrics()
+    assert recorder.ran == []
+
+
+def test_only_files_that_searchlogs_wrote_are_removed(copy):
+    own = [copy / "tables" / "mine.csv", copy / "features" / "notes.parquet", copy / "refreshes.json"]
+    for path in own:
+        path.write_text("mine")
+    pipeline.features(copy, settings={"features.window_days": 14})
+    assert [path.read_text() for path in own] == ["mine"] * 3
+    assert [path.name for path in (copy / "tables").iterdir()] == ["mine.csv"]
+    assert pq.read_table(copy / "features" / "lead_weeks=1").num_rows == len(Study(copy).features())
 
 
 def test_a_second_run_stops_cleanly(tmp_path):

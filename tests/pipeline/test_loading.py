@@ -2,22 +2,21 @@ import shutil
 import time
 
 import pandas as pd
+import pyarrow as pa
 import pytest
-from delta import DeltaTable
+from deltalake import write_deltalake
 
 from searchlogs import Study, pipeline
 from searchlogs.errors import DataError, UsageError
-from searchlogs.store.delta_log import data_files
-from searchlogs.store.files import LocalFiles
-from searchlogs.store.spark_tables import read_delta
 
-pytestmark = pytest.mark.usefixtures("spark")
+pytestmark = pytest.mark.usefixtures("on_each_engine")
 GOOD = [f"u{row % 7},2020-01-01 10:{row // 60:02}:{row % 60:02},weather" for row in range(300)]
 
 
 @pytest.fixture
-def in_new_york(spark_settings):
-    spark_settings({"spark.sql.session.timeZone": "America/New_York"})
+def in_new_york(engine_name, request):
+    if engine_name == "spark":
+        request.getfixturevalue("spark_settings")({"spark.sql.session.timeZone": "America/New_York"})
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("TZ", "America/New_York")
         time.tzset()
@@ -26,7 +25,7 @@ def in_new_york(spark_settings):
 
 
 @pytest.mark.usefixtures("in_new_york")
-def test_late_rows_repeats_and_the_machines_zone_change_nothing(spark, csv, tmp_path):
+def test_late_rows_repeats_and_the_machines_zone_change_nothing(stored, csv, tmp_path):
     out = tmp_path / "study"
     night = ["night,2014-01-01 23:40,a", "night,2014-01-02 00:30,b"]
     first = csv(*night, night[0], "dst,2014-11-02T05:50Z,jaundice", "dst,2014-11-02T06:10Z,b")
@@ -43,7 +42,7 @@ def test_late_rows_repeats_and_the_machines_zone_change_nothing(spark, csv, tmp_
     cohort = Study(out).cohort()
     assert cohort[["user_id", "queries", "sessions"]].to_numpy().tolist() == [["dst", 2, 1], ["night", 3, 1]]
     assert cohort.lookup_start[0] == pd.Timestamp("2014-11-02T05:50Z")
-    assert read_delta(spark, str(out / "events")).count() == 5
+    assert len(stored(out, "events")) == 5
     with pytest.raises(UsageError, match="were read in UTC"):
         pipeline.cohort(out, settings={"input.timezone": "Asia/Tokyo"})
 
@@ -55,13 +54,13 @@ def test_a_loaded_file_is_not_read_a_second_way(csv, tmp_path):
         pipeline.ingest(log, tmp_path / "study", settings={"input.time_format": "%m/%d/%Y"})
 
 
-def test_every_row_is_accounted_for(spark, csv, tmp_path):
+def test_every_row_is_accounted_for(stored, csv, tmp_path):
     lines = [*GOOD, GOOD[0], *["u1,2020-01-02 10:00,"] * 40, "u1,soon,late", ",2020-01-01 10:00,nobody"]
     load = pipeline.ingest(csv(*lines), tmp_path / "study")
     assert (load.read, load.stored, load.duplicate, load.skipped) == (343, 300, 1, 40)
     assert load.rejected == {"unreadable_time": 1, "missing_user_id": 1}
     pipeline.ingest(csv(*lines, name="again.csv"), tmp_path / "study")
-    rejected = read_delta(spark, str(tmp_path / "study" / "rejected")).toPandas()
+    rejected = stored(tmp_path / "study", "rejected")
     assert sorted(rejected.reason) == ["missing_user_id", "unreadable_time"]
 
 
@@ -99,37 +98,32 @@ def test_users_can_edit_a_suite(csv, tmp_path):
     assert "MARKER" not in str(refusal.value)
 
 
-def test_delta_and_catalogue_tables_with_nested_fields(spark, tmp_path):
-    def rows(user):
-        return spark.sql(
-            f"select named_struct('id', '{user}') as who, timestamp_seconds(1e9) as at, 'itch' as q"
-        )
+NESTED = {"input.columns": {"user_id": "who.id", "timestamp": "at", "query": "q"}}
 
-    rows("a").write.format("delta").save(str(tmp_path / "table"))
-    rows("b").createOrReplaceTempView("searches")
-    columns = {"user_id": "who.id", "timestamp": "at", "query": "q"}
-    pipeline.ingest(
-        [tmp_path / "table", "table:searches"], tmp_path / "study", settings={"input.columns": columns}
-    )
-    events = read_delta(spark, str(tmp_path / "study" / "events")).toPandas()
-    assert sorted(zip(events.user_id, events["query"], strict=True)) == [("a", "itch"), ("b", "itch")]
+
+def test_a_partitioned_delta_table_with_nested_fields(stored, tmp_path):
+    rows = {
+        "who": [{"id": "a"}, {"id": "b"}],
+        "at": pa.array([10**15] * 2, "timestamp[us]"),
+        "q": ["itch", "rash"],
+    }
+    write_deltalake(tmp_path / "table", pa.table(rows), partition_by="q")
+    pipeline.ingest(tmp_path / "table", tmp_path / "study", settings=NESTED)
+    events = stored(tmp_path / "study", "events")
+    assert sorted(zip(events.user_id, events["query"], strict=True)) == [("a", "itch"), ("b", "rash")]
+    with pytest.raises(UsageError, match="no Delta table"):
+        pipeline.ingest(f"delta:{tmp_path}/nowhere", tmp_path / "study")
+
+
+def test_a_catalogue_table_takes_spark(spark, stored, tmp_path):
+    rows = spark.sql("select named_struct('id', 'b') as who, timestamp_seconds(1e9) as at, 'itch' as q")
+    rows.createOrReplaceTempView("searches")
+    pipeline.ingest("table:searches", tmp_path / "study", settings=NESTED)
+    assert list(stored(tmp_path / "study", "events").user_id) == ["b"]
     with pytest.raises(UsageError, match="table:nowhere"):
         pipeline.ingest("table:nowhere", tmp_path / "study")
-
-
-def test_the_files_read_from_deltas_log_are_those_that_delta_reads(spark, tmp_path):
-    location, files = str(tmp_path / "table"), LocalFiles()
-    spark.range(6, numPartitions=3).write.format("delta").option("delta.checkpointInterval", 2).save(location)
-    table = DeltaTable.forPath(spark, location)
-    table.delete("id = 0")
-    spark.range(6, 9).write.format("delta").mode("append").save(location)
-    table.delete("id = 3")
-    # As after 30 days, when Delta removes the commits that a checkpoint covers.
-    for version in (0, 1):
-        (tmp_path / "table" / "_delta_log" / f"{version:020}.json").unlink()
-    found = data_files(files, location)
-    assert set(found) == {uri.rsplit("/", 1)[1] for uri in table.toDF().inputFiles()}
-    assert sum(found.values()) == 7
+    with pytest.raises(UsageError, match="Only Spark reaches table:searches"):
+        pipeline.ingest("table:searches", tmp_path / "study", settings={"engine": "local"})
 
 
 def test_a_log_with_no_rows_is_no_success(csv, tmp_path):

@@ -104,7 +104,8 @@ def test_a_lead_or_feature_that_does_not_exist_is_named(finished):
         Study(finished).features(columns=["age"])
 
 
-def test_no_positives_keeps_the_cohort_and_labels_then_give_a_model(spark, csv, tmp_path):
+@pytest.mark.usefixtures("on_each_engine")
+def test_no_positives_keeps_the_cohort_and_labels_then_give_a_model(csv, tmp_path):
     days = pd.date_range("2020-01-01", periods=90).date
     log = csv(
         *[

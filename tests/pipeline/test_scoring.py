@@ -8,15 +8,17 @@ from twin.logs import DAY, ONTOLOGY, WEEK, as_events, random_log
 from twin.rules import count_sessions, people
 
 from searchlogs import Study, pipeline
+from searchlogs.engine import protocol
 from searchlogs.errors import DataError
 
 BARE = {"experiments": dict.fromkeys(("forward", "feature_classes", "leak_checks", "common_users"), False)}
 SMALL = {"ontology": ONTOLOGY, "topics.model": "none", "cohort.lead_weeks": [1], "model.folds": 2, **BARE}
 
 
+@pytest.mark.usefixtures("on_each_engine")
 @pytest.mark.parametrize("seed", range(2))
 def test_any_split_of_a_log_gives_the_results_of_one_load_and_of_the_twin(
-    spark, tmp_path, spark_settings, seed
+    tmp_path, engine_name, request, monkeypatch, seed
 ):
     rng = random.Random(seed)
     rows = random_log(rng, users=150)
@@ -30,11 +32,14 @@ def test_any_split_of_a_log_gives_the_results_of_one_load_and_of_the_twin(
     pipeline.score(whole, as_of="2014-07-01")
 
     # Tiny batches and splits cut users apart, as large inputs do.
-    tiny = {
-        "spark.sql.execution.arrow.maxRecordsPerBatch": 47 + seed,
-        "spark.sql.files.maxPartitionBytes": "40k",
-    }
-    spark_settings({**tiny, "spark.sql.files.openCostInBytes": 0})
+    monkeypatch.setattr(protocol, "_EVENTS_PER_BUCKET", 4000)
+    monkeypatch.setattr(protocol, "_BATCH_ROWS", 470 + seed)
+    if engine_name == "spark":
+        tiny = {
+            "spark.sql.execution.arrow.maxRecordsPerBatch": 47 + seed,
+            "spark.sql.files.maxPartitionBytes": "40k",
+        }
+        request.getfixturevalue("spark_settings")({**tiny, "spark.sql.files.openCostInBytes": 0})
     loads = [[], [], []]
     for row in rng.sample(rows, len(rows)):
         for load in rng.sample(loads, rng.choice([1, 1, 1, 2])):
@@ -110,7 +115,7 @@ def test_an_old_model_is_due_for_retraining_even_when_nobody_is_eligible(copy):
     assert "days before this date" in record["retraining_due"][0]
 
 
-def test_refresh_without_a_model_says_so(spark, csv, tmp_path):
+def test_refresh_without_a_model_says_so(csv, tmp_path):
     log = csv("a,2020-01-01,itch")
     pipeline.ingest(log, tmp_path / "study")
     with pytest.raises(DataError, match="no model yet"):

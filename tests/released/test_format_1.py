@@ -29,6 +29,7 @@ def test_it_opens_whole(saved):
     assert Study(saved / "study").metrics() == json.loads((saved / "study" / "metrics.json").read_bytes())
 
 
+@pytest.mark.usefixtures("on_each_engine")
 def test_it_scores_and_refreshes_as_it_did_and_then_retrains(saved):
     study, forgotten = saved / "study", (saved / "forgotten.txt").read_text()
     model = (study / "model.json").read_bytes()

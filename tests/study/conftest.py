@@ -1,4 +1,4 @@
-"""The product's own batch functions, run without Spark so that many random logs can be tried."""
+"""The product's own batch functions, run with no engine so that many random logs can be tried."""
 
 import numpy as np
 import pyarrow as pa
@@ -10,7 +10,7 @@ from searchlogs.cohort.screening import Design
 from searchlogs.settings.study import CohortSettings
 from searchlogs.settings.topics import TopicSettings
 from searchlogs.tagging.ontology import load_ontology
-from searchlogs.timelines.encoding import Tagger, timeline_pieces
+from searchlogs.timelines.encoding import Tagger, encoded
 from searchlogs.timelines.history import Rules
 from searchlogs.timelines.merging import merged_timelines
 from searchlogs.timelines.records import Layout
@@ -30,8 +30,8 @@ class Bench:
         events = as_events(rng.sample(rows, len(rows)) if rng else rows)
         cuts = sorted({0, *(rng.randrange(len(rows)) for _ in range(4 if rng else 0))})
         batches = map(events.slice, cuts, np.diff(cuts, append=len(rows)))
-        pieces = pa.concat_tables(piece for batch in batches for piece in timeline_pieces(self.tagger, batch))
-        return pa.concat_tables(merged_timelines(self.rules, pieces)).sort_by("user_id")
+        fragments = pa.concat_tables(encoded(self.tagger, batch) for batch in batches)
+        return pa.concat_tables(merged_timelines(self.rules, fragments)).sort_by("user_id")
 
 
 @pytest.fixture(scope="session")

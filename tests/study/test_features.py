@@ -20,13 +20,15 @@ from twin.logs import (
 from twin.rules import GAP, Person, people
 
 from searchlogs.cohort.screening import lookup_origins
-from searchlogs.features.catalogue import Vocabulary, build_catalogue
+from searchlogs.features.catalogue import Vocabulary
+from searchlogs.features.classes import class_names
 from searchlogs.features.demographics import Demographics, Given, evenly_known
 from searchlogs.features.estimator import INPUTS, Estimator, hashed_inputs
-from searchlogs.features.extraction import extract
+from searchlogs.features.extraction import build_catalogue, extract
 from searchlogs.features.matrix import readable
+from searchlogs.features.protocol import Periods
 from searchlogs.features.spans import Activity, Spans
-from searchlogs.settings.study import FEATURE_CLASSES, FeatureSettings
+from searchlogs.settings.study import FeatureSettings
 from searchlogs.timelines.history import History
 
 VOCABULARY = Vocabulary(SYMPTOMS, RISK_FACTORS, ("ohio", "texas"), FeatureSettings())
@@ -44,7 +46,7 @@ def features_at(study, timelines, cutoffs):
     periods = Spans(
         Activity(history, len(SYMPTOMS)), users, lookup_origins(history, study.design)[users], ends
     )
-    matrix = extract(VOCABULARY, periods, timelines["user_key"].to_numpy()[users], ESTIMATED)
+    matrix = extract(VOCABULARY, Periods(periods, timelines["user_key"].to_numpy()[users], ESTIMATED))
     dense = readable(matrix, CATALOGUE, range(len(NAMES)))
     return {
         ids[user]: dict(zip(NAMES, row.tolist(), strict=True)) for user, row in zip(users, dense, strict=True)
@@ -75,7 +77,8 @@ def test_features_equal_the_twins(bench, seed):
 
 
 def test_the_catalogue_has_all_nine_classes_and_no_name_twice():
-    assert {feature.feature_class for feature in CATALOGUE} == set(FEATURE_CLASSES)
+    assert {feature.feature_class for feature in CATALOGUE} == set(class_names())
+    assert len(class_names()) == 9
     assert len(set(NAMES)) == len(NAMES)
 
 

@@ -20,7 +20,7 @@ from searchlogs.cli.options import (
     single_settings,
     study_command,
 )
-from searchlogs.errors import SearchlogsError, UsageError, described_without_data
+from searchlogs.errors import UsageError, explained
 
 Options = dict[str, Any]
 
@@ -40,9 +40,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except Exception as error:
         if os.environ.get("SEARCHLOGS_DEBUG"):
             raise
-        known = (
-            error if isinstance(error, SearchlogsError) else SearchlogsError(described_without_data(error))
-        )
+        known = explained(error)
         print(f"searchlogs: {known}", file=sys.stderr)
         sys.exit(known.exit_code)
 

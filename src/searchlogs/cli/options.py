@@ -25,12 +25,17 @@ _Users = Annotated[str | None, Option(metavar="FILE", help="What is known of use
 _Labels = Annotated[
     str | None, Option(metavar="FILE", help="Outcomes from outside: user_id, label, index_at.")
 ]
+_Engine = Annotated[
+    str | None,
+    Option(metavar="auto|local|spark", help="Where the work runs. auto takes Spark only if it must."),
+]
 _SHARED = {
     "config": Config,
     "assignments": Assignments,
     "ontology": OntologyName,
     "users": _Users,
     "labels": _Labels,
+    "engine": _Engine,
 }
 
 
@@ -49,7 +54,7 @@ def study_command(command: Callable[..., None]) -> Callable[..., None]:
     def with_options(config: str | None, assignments: list[str] | None, **arguments: Any) -> None:
         from searchlogs.cli.progress import TerminalProgress
 
-        flags = {name: arguments.pop(name) for name in ("ontology", "users", "labels")}
+        flags = {name: arguments.pop(name) for name in ("ontology", "users", "labels", "engine")}
         options = {
             "config": config,
             "settings": single_settings(assignments, **flags),

@@ -1,18 +1,14 @@
 """Progress on standard error, and results on standard output."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
-from typing import TYPE_CHECKING
 
 from rich.console import Console, RenderableType
 from rich.live import Live
 from rich.spinner import Spinner
 
-from searchlogs.pipeline.progress import Progress
-
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
+from searchlogs.stages.progress import Progress
 
 
 class TerminalProgress(Progress):
@@ -22,7 +18,7 @@ class TerminalProgress(Progress):
             # A log file has no edge, and at Rich's 80 columns counts in millions would break across lines.
             self._results.width = 120
         self._status = Console(markup=False, highlight=False, emoji=False, stderr=True)
-        self._spark: SparkSession | None = None
+        self._count_tasks: Callable[[], tuple[int, int]] = lambda: (0, 0)
 
     @contextmanager
     def stage(self, name: str) -> Iterator[None]:
@@ -45,15 +41,9 @@ class TerminalProgress(Progress):
     def result(self, content: RenderableType) -> None:
         self._results.print(content, soft_wrap=isinstance(content, str))
 
-    def spark_ready(self, spark: "SparkSession") -> None:
-        self._spark = spark
+    def engine_ready(self, tasks: Callable[[], tuple[int, int]]) -> None:
+        self._count_tasks = tasks
 
     def _tasks(self) -> str:
-        if self._spark is None:
-            return ""
-        tracker = self._spark.sparkContext.statusTracker()
-        stages = [stage for stage in map(tracker.getStageInfo, tracker.getActiveStageIds()) if stage]
-        done, total = (
-            sum(getattr(stage, field) for stage in stages) for field in ("numCompletedTasks", "numTasks")
-        )
+        done, total = self._count_tasks()
         return f", {done} of {total} tasks" if total else ""

@@ -1,20 +1,22 @@
-"""Matching at each lead, and the account of who was left out. This runs on the driver only."""
+"""Matching at each lead, and the account of who was left out."""
 
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from threadpoolctl import threadpool_limits
 
 from searchlogs.cohort.matching import Group, matched
+from searchlogs.cohort.result import has_status
 from searchlogs.cohort.screening import Design
+from searchlogs.engine.results import Place
 from searchlogs.evaluation.balance import balance
-from searchlogs.schemas import Status
+from searchlogs.schemas import Status, from_times
 from searchlogs.segments import DAY, WEEK, Ints
 from searchlogs.settings.study import MatchingSettings
-
-if TYPE_CHECKING:
-    from pyspark.sql import DataFrame
 
 # Each holds about 200 bytes for every eligible user.
 _LEADS_AT_ONCE = 2
@@ -24,19 +26,24 @@ _WITH_STATEMENTS = tuple(status.name for status in Status if status >= Status.au
 
 
 def match_leads(
-    screened: "DataFrame", design: Design, matching: MatchingSettings | None
+    screened: Place, design: Design, matching: MatchingSettings | None
 ) -> tuple[dict[int, Ints], list[dict[str, Any]]]:
     """The sorted keys of the negatives that each lead removes, and a summary of each lead."""
     leads = design.settings.lead_weeks
-    counted = screened.groupBy(*[f"status_{lead}" for lead in leads]).count().collect()
+    counts: dict[int, Counter[str]] = {lead: Counter() for lead in leads}
+    eligible: dict[int, list[pa.Table]] = {lead: [] for lead in leads}
+    for table in screened.tables():
+        for lead in leads:
+            found = pc.value_counts(table[f"status_{lead}"]).to_pylist()
+            counts[lead].update({item["values"]: item["counts"] for item in found})
+            columns = ["user_key", "is_case", "index_at", f"lookup_start_{lead}", f"lookup_queries_{lead}"]
+            eligible[lead].append(table.filter(has_status(lead, "positive", "negative")).select(columns))
     statuses = _WITH_STATEMENTS if design.labels is None else _WITH_LABELS
     unmatched = {}
 
     def at(lead: int) -> dict[str, Any]:
-        attrition = dict.fromkeys(statuses, 0)
-        for row in counted:
-            attrition[row[f"status_{lead}"]] += row["count"]
-        positives, negatives = _eligible(screened, lead)
+        attrition = {status: counts[lead][status] for status in statuses}
+        positives, negatives = _groups(pa.concat_tables(eligible.pop(lead)), lead)
         before = after = _balances(positives, negatives)
         result = {"applied": False, "passed": None, "kept_share": 1.0 if len(negatives.key) else None}
         if matching is not None and len(positives.key) and len(negatives.key):
@@ -58,22 +65,11 @@ def match_leads(
     return unmatched, summaries
 
 
-def _eligible(screened: "DataFrame", lead: int) -> tuple[Group, Group]:
-    from pyspark.sql import functions as sql
-
-    found = (
-        screened.where(
-            sql.col(f"status_{lead}").isin("positive", "negative") & sql.col("index_at").isNotNull()
-        )
-        .select(
-            "user_key",
-            "is_case",
-            sql.unix_micros("index_at") - sql.unix_micros(f"lookup_start_{lead}"),
-            f"lookup_queries_{lead}",
-        )
-        .toArrow()
+def _groups(eligible: pa.Table, lead: int) -> tuple[Group, Group]:
+    key, is_case, queries = (
+        eligible[name].to_numpy() for name in ("user_key", "is_case", f"lookup_queries_{lead}")
     )
-    key, is_case, until_index, queries = (column.to_numpy() for column in found.columns)
+    until_index = from_times(eligible["index_at"]) - from_times(eligible[f"lookup_start_{lead}"])
     everyone = Group(key, np.column_stack([(until_index - lead * WEEK) / DAY, queries]))
     # In order of key, so that the result does not depend on how the rows were partitioned.
     order = np.argsort(key)
@@ -84,3 +80,24 @@ def _balances(positives: Group, negatives: Group) -> dict[str, Any]:
     return {
         name: balance(positives.values[:, i], negatives.values[:, i]) for i, name in enumerate(_VARIABLES)
     }
+
+
+def warnings_for(leads: list[dict[str, Any]], matching: MatchingSettings) -> list[str]:
+    def weeks(chosen: list[dict[str, Any]]) -> str:
+        return ", ".join(str(lead["lead_weeks"]) for lead in chosen)
+
+    applied = [lead for lead in leads if lead["matching"]["applied"]]
+    warnings = []
+    if few := [lead for lead in applied if lead["attrition"]["positive"] < matching.min_positives]:
+        warnings.append(
+            f"Fewer than {matching.min_positives} positives remain (lead in weeks: {weeks(few)}), too few to show "
+            "that negatives match them."
+        )
+    if failed := [lead for lead in applied if not lead["matching"]["passed"]]:
+        warnings.append(
+            f"No subset of negatives matched the positives in duration and volume (lead in weeks: {weeks(failed)}). "
+            "The nearest was kept, so these figures may flatter the model."
+        )
+    if not matching.enabled and "unmatched" in leads[0]["attrition"]:
+        warnings.append("Matching is off, so the model may have learnt how long and how much people search.")
+    return warnings

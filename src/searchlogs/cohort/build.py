@@ -1,16 +1,13 @@
 """The cohort stage: index dates, a status for every user at every lead, and matching."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from searchlogs.cohort.indexes import (
-    DurationWeights,
     calibrate,
     case_date_choices,
     draw_case_dates,
@@ -18,15 +15,15 @@ from searchlogs.cohort.indexes import (
     late_date_weight,
     session_choices,
 )
+from searchlogs.cohort.result import ROWS, Cohort, has_status
 from searchlogs.cohort.screening import Candidates, Design
-from searchlogs.frames import map_batches
+from searchlogs.definition import Definition
+from searchlogs.engine.protocol import Rows, Source
+from searchlogs.engine.results import Place
 from searchlogs.hashing import uniform
-from searchlogs.schemas import Status, cohort_schema, to_times
+from searchlogs.schemas import TIMELINES, Status, cohort_schema, to_times, user_keys
 from searchlogs.segments import DAY, NEVER, WEEK, Ints, look_up
-from searchlogs.settings.study import MatchingSettings
-
-if TYPE_CHECKING:
-    from pyspark.sql import DataFrame
+from searchlogs.timelines.build import Timelines
 
 _CALIBRATION_USERS = 30_000
 _DURATIONS = pa.schema([("user_key", pa.int64()), ("is_positive", pa.bool_()), ("duration", pa.int64())])
@@ -37,41 +34,55 @@ _STATUS_NAMES = pa.array([status.name for status in Status])
 Draw = Callable[[Candidates], Ints]
 
 
-class Cohort(NamedTuple):
-    frame: "DataFrame"
-    # For each lead: the attrition table, and the balance before and after matching.
-    leads: list[dict[str, Any]]
+def select_cohort(definition: Definition, folder: Place, timelines: Timelines) -> Cohort:
+    # Workers import this module, and have no use for scikit-learn.
+    from searchlogs.cohort.attrition import match_leads, warnings_for
+
+    design, matching = Design.of(definition), definition.settings.matching
+    rows, draw = timelines.rows(), _draw_for(design, timelines)
+    if definition.labels is not None:
+        rows = rows.union(_unseen(definition.labels["user_id"], timelines))
+    screened = folder / "screened"
+    rows.map(partial(_screened, design, draw)).write(
+        screened.location, cohort_schema(design.settings.lead_weeks)
+    )
+    applies = matching.enabled and design.labels is None and draw is not None
+    unmatched, leads = match_leads(screened, design, matching if applies else None)
+    for number, table in enumerate(screened.tables()):
+        (folder / ROWS / f"part-{number}.parquet").write_table(_marked(unmatched, table))
+    folder.files.delete(screened.location)
+
+    data = timelines.model_dump(include={"users", "queries", "sessions"})
+    cohort = Cohort(folder=folder, leads=leads, data=data, warnings=warnings_for(leads, matching))
+    if design.labels is None:
+        first, patterns = design.settings.lead_weeks[0], definition.ontology.statement_ids
+        stated = cohort.select(["statement", "index_at", f"status_{first}"], has_status(first, "positive"))
+        counts = np.bincount(stated["statement"].to_numpy(), minlength=len(patterns) + 1)
+        cohort.statement_patterns = dict(zip(patterns, counts[1:].tolist(), strict=True))
+    return cohort
 
 
-@contextmanager
-def selected_cohort(
-    timelines: "DataFrame", users: int, design: Design, matching: MatchingSettings
-) -> Iterator[Cohort]:
-    """The frame is cached until the block ends. `users` is roughly how many timelines there are."""
-    from searchlogs.cohort.attrition import match_leads
+def _unseen(labelled: pa.ChunkedArray, timelines: Timelines) -> Rows:
+    """Someone who is labelled but has no rows gets an empty timeline, and so a status."""
+    ids = labelled.filter(~np.isin(user_keys(labelled), timelines.columns("user_key")["user_key"].to_numpy()))
+    none = np.zeros(len(ids), np.int64)
+    empty = pa.table(
+        [ids, user_keys(ids), none, none, pa.nulls(len(ids)), pa.nulls(len(ids))], schema=TIMELINES
+    )
+    return timelines.folder.engine.read([Source(0, lambda: [empty])] if len(ids) else [])
 
-    leads = design.settings.lead_weeks
-    draw: Draw | None = None
+
+def _draw_for(design: Design, timelines: Timelines) -> Draw | None:
+    """None if there is no positive to imitate."""
     if design.labels is not None:
-        draw = partial(draw_case_dates, late_weight=_late_weight(timelines, design))
-    elif weights := _calibrated_weights(timelines, design, _CALIBRATION_USERS / max(users, 1)):
-        draw = partial(draw_session_starts, weights=weights)
-    schema = cohort_schema(leads)
-    screened = map_batches(timelines, partial(_screened, design, draw), schema).persist()
-    try:
-        applies = matching.enabled and design.labels is None and draw is not None
-        unmatched, summaries = match_leads(screened, design, matching if applies else None)
-        yield Cohort(map_batches(screened, partial(_marked, unmatched), schema), summaries)
-    finally:
-        screened.unpersist()
-
-
-def _calibrated_weights(timelines: "DataFrame", design: Design, share: float) -> DurationWeights | None:
-    found = map_batches(timelines, partial(_durations, design, share), _DURATIONS).toArrow()
+        return partial(draw_case_dates, late_weight=_late_weight(timelines.rows(), design))
+    share = _CALIBRATION_USERS / max(timelines.users, 1)
+    found = timelines.rows().map(partial(_durations, design, share)).collect(_DURATIONS)
     key, is_positive, duration = (found[name].to_numpy() for name in _DURATIONS.names)
     if not is_positive.any():
         return None
-    return calibrate(duration[is_positive], key[~is_positive], duration[~is_positive])
+    weights = calibrate(duration[is_positive], key[~is_positive], duration[~is_positive])
+    return partial(draw_session_starts, weights=weights)
 
 
 def _durations(design: Design, share: float, timelines: pa.Table) -> Iterator[pa.Table]:
@@ -91,8 +102,8 @@ def _durations(design: Design, share: float, timelines: pa.Table) -> Iterator[pa
         yield pa.table([candidates.key[users], np.full(len(users), is_positive), duration], schema=_DURATIONS)
 
 
-def _late_weight(timelines: "DataFrame", design: Design) -> float:
-    found = map_batches(timelines, partial(_cases_choices, design), _DATE_CHOICES).toArrow()
+def _late_weight(timelines: Rows, design: Design) -> float:
+    found = timelines.map(partial(_cases_choices, design)).collect(_DATE_CHOICES)
     within, after, is_late = (
         column.to_numpy()
         for column in found.sort_by([("within", "ascending"), ("after", "ascending")]).columns
@@ -128,10 +139,10 @@ def _screened(design: Design, draw: Draw | None, timelines: pa.Table) -> Iterato
     yield pa.table(columns)
 
 
-def _marked(unmatched: dict[int, Ints], cohort: pa.Table) -> Iterator[pa.Table]:
+def _marked(unmatched: dict[int, Ints], cohort: pa.Table) -> pa.Table:
     columns = dict(zip(cohort.column_names, cohort.columns, strict=True))
     for lead, keys in unmatched.items():
         removed = np.zeros(cohort.num_rows, np.bool_)
         removed[look_up(keys, cohort["user_key"].to_numpy())[0]] = True
         columns[f"status_{lead}"] = pc.if_else(removed, Status.unmatched.name, columns[f"status_{lead}"])
-    yield pa.table(columns)
+    return pa.table(columns)

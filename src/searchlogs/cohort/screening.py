@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from searchlogs.definition import Definition
 from searchlogs.schemas import Status, from_times, user_keys
 from searchlogs.segments import DAY, NEVER, Bools, Ints, look_up, offsets_of
 from searchlogs.settings.study import CohortSettings
@@ -35,10 +37,15 @@ class Labels:
         order = np.argsort(keys)
         return cls(keys[order], table["label"].to_numpy()[order] == 1, from_times(table["index_at"])[order])
 
-    def known_at(self, moment: int) -> "Labels":
-        """Someone whose index is still to come looks like any other control."""
-        past = self.index_at < moment
-        return replace(self, is_case=self.is_case & past, index_at=np.where(past, self.index_at, NEVER))
+
+def labels_known_at(labels: pa.Table, moment: int) -> pa.Table:
+    """Someone whose index is still to come looks like any other control."""
+    past = from_times(labels["index_at"]) < moment
+    columns = {
+        "label": pc.if_else(past, labels["label"], 0),
+        "index_at": pc.if_else(past, labels["index_at"], None),
+    }
+    return pa.table({"user_id": labels["user_id"], **columns})
 
 
 @dataclass(frozen=True)
@@ -50,9 +57,16 @@ class Design:
     labels: Labels | None
     seed: int
 
+    @classmethod
+    def of(cls, definition: Definition) -> "Design":
+        labels = None if definition.labels is None else Labels.of(definition.labels)
+        return cls(Rules.of(definition), definition.settings.cohort, labels, definition.settings.seed)
+
     def for_scoring_at(self, moment: int) -> "Design":
         """Under this design, whoever is `negative` at that moment may be scored."""
-        labels = self.labels and replace(self.labels.known_at(moment), rest_are_controls=True)
+        labels = self.labels and replace(
+            self.labels, is_case=self.labels.is_case & (self.labels.index_at < moment), rest_are_controls=True
+        )
         return replace(
             self, labels=labels, settings=self.settings.model_copy(update={"exploratory_negatives": False})
         )

@@ -1,34 +1,42 @@
 """The features stage: one pass over the timelines gives every lead's rows, with no shuffle."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from searchlogs.cohort.members import Members
+from searchlogs.cohort.result import Cohort, Members
 from searchlogs.cohort.screening import Design, lookup_origins
-from searchlogs.features.catalogue import Vocabulary
-from searchlogs.features.demographics import ESTIMATED, Demographics, Given
+from searchlogs.definition import Definition
+from searchlogs.engine.protocol import Rows
+from searchlogs.engine.results import Place
+from searchlogs.errors import DataError
+from searchlogs.features.catalogue import Vocabulary, catalogue_to_json, in_words
+from searchlogs.features.demographics import ESTIMATED, Demographics, Given, evenly_known, given_attributes
 from searchlogs.features.estimator import INPUTS, Estimator, hashed_inputs
-from searchlogs.features.extraction import extract
+from searchlogs.features.extraction import build_catalogue, extract
 from searchlogs.features.matrix import from_lists, to_lists
+from searchlogs.features.protocol import Periods
+from searchlogs.features.result import ESTIMATORS, Features
 from searchlogs.features.spans import Activity, Spans
-from searchlogs.frames import map_batches
 from searchlogs.hashing import uniform
 from searchlogs.schemas import FEATURES, from_times
 from searchlogs.segments import WEEK, Bools, Ints, look_up
+from searchlogs.store.directory import CATALOGUE, STAGED_FEATURES
+from searchlogs.store.parquet import parquet_names
+from searchlogs.tagging.normalise import normalise
+from searchlogs.timelines.build import MAX_STATES, Timelines
 from searchlogs.timelines.history import History
-
-if TYPE_CHECKING:
-    from pyspark.sql import DataFrame
 
 # Small enough that a slice's arrays stay in the processor's cache, large enough that Python's overhead vanishes.
 _SLICE_BYTES = 12 << 20
 _SLICE_USERS = 8000
+# Spark hands training each file whole.
+_ROWS_PER_FILE = 16_000
 _ESTIMATOR_USERS = 10_000
 _INPUT_ROWS = pa.schema([FEATURES.field(name) for name in ("user_key", "lead_weeks", "indices", "values")])
 
@@ -43,8 +51,76 @@ class FeaturePlan:
     wanted: dict[int, Bools]
 
 
-def build_features(timelines: "DataFrame", plan: FeaturePlan) -> "DataFrame":
-    return map_batches(timelines, partial(_rows, plan), FEATURES)
+def build_features(
+    definition: Definition, folder: Place, timelines: Timelines, cohort: Cohort, *, for_alerts: bool = True
+) -> Features:
+    """`for_alerts` adds the first lead's unmatched negatives, on whom the alert threshold is set."""
+    members, leads, settings = cohort.members, cohort.lead_weeks, definition.settings
+    if not members.is_case.any():
+        raise DataError(_why_no_positives(definition))
+    wanted = dict(members.in_cohort)
+    if settings.experiments.common_users:
+        wanted = {lead: users | members.in_cohort[leads[-1]] for lead, users in wanted.items()}
+    if for_alerts:
+        wanted[leads[0]] = wanted[leads[0]] | members.eligible
+
+    design, vocabulary = Design.of(definition), vocabulary_of(definition, timelines.states)
+    given, evened = evenly_given(definition, members)
+    teachers = given if definition.hashed_inputs else {}
+    estimators = _fit_estimators(
+        timelines.rows(), cohort, design, teachers, settings.features.min_known_users
+    )
+    demographics = {lead: Demographics(given, fitted) for lead, fitted in estimators.items()}
+    rows = feature_rows(timelines, FeaturePlan(design, vocabulary, members, demographics, wanted))
+    rows.write((folder / "rows").location, FEATURES, ("part", "lead_weeks"), _ROWS_PER_FILE)
+
+    staged = folder / STAGED_FEATURES
+    (staged / CATALOGUE).write(catalogue_to_json(build_catalogue(vocabulary)))
+    saved = {
+        lead: {name: each.to_json() for name, each in fitted.items()} for lead, fitted in estimators.items()
+    }
+    (folder / ESTIMATORS).write(json.dumps(saved).encode())
+    return Features(
+        folder=folder,
+        files=parquet_names(folder.files, staged.location),
+        cohort_rows={lead: int(users.sum()) for lead, users in members.in_cohort.items()},
+        warnings=[
+            f"The users file gives the {in_words(name)} of one class more often, or more surely, than of the other. "
+            "That was evened out, so that it does not give the label away."
+            for name in evened
+        ],
+    )
+
+
+def vocabulary_of(definition: Definition, logged_states: Sequence[str] = ()) -> Vocabulary:
+    states = set(logged_states)
+    if definition.users is not None:
+        states.update(normalise(definition.users["state"].unique().drop_null()).to_pylist())
+    if len(states) > MAX_STATES:
+        raise DataError(
+            f"The users file and logs name more than {MAX_STATES:,} states, the limit. Use coarser regions."
+        )
+    ontology = definition.ontology
+    return Vocabulary(
+        ontology.symptom_ids,
+        ontology.risk_factor_ids,
+        tuple(sorted(states - {""})),
+        definition.settings.features,
+    )
+
+
+def evenly_given(definition: Definition, members: Members) -> tuple[dict[str, Given], list[str]]:
+    """The users file's attributes as features may see them, and the names of those that had to be evened out."""
+    given = given_attributes(definition.users)
+    even = {
+        name: evenly_known(each, members.key, members.is_case, definition.settings.seed)
+        for name, each in given.items()
+    }
+    return even, [name for name in given if even[name] is not given[name]]
+
+
+def feature_rows(timelines: Timelines, plan: FeaturePlan) -> Rows:
+    return timelines.rows().map(partial(_rows, plan))
 
 
 def slices(timelines: pa.Table) -> Iterator[pa.Table]:
@@ -69,21 +145,23 @@ def _rows(plan: FeaturePlan, timelines: pa.Table) -> Iterator[pa.Table]:
             if len(users) == 0:
                 continue
             cutoff = members.index_at[member[users]] - lead * WEEK
-            periods = Spans(activity, users, plan.design.lookup_start(origin[users], cutoff), cutoff)
-            yield pa.table(
-                {
-                    "user_id": part["user_id"].take(users),
-                    "user_key": keys[users],
-                    "label": members.is_case[member[users]].astype(np.int8),
-                    **to_lists(extract(plan.vocabulary, periods, keys[users], plan.demographics[lead])),
-                    "part": pc.if_else(members.in_cohort[lead][member[users]], "cohort", "extra"),
-                    "lead_weeks": np.full(len(users), lead),
-                }
-            )
+            spans = Spans(activity, users, plan.design.lookup_start(origin[users], cutoff), cutoff)
+            matrix = extract(plan.vocabulary, Periods(spans, keys[users], plan.demographics[lead]))
+            columns = {
+                "user_id": part["user_id"].take(users),
+                "user_key": keys[users],
+                "label": members.is_case[member[users]].astype(np.int8),
+                **to_lists(matrix),
+                "lead_weeks": np.full(len(users), lead),
+            }
+            table, inside = pa.table(columns), members.in_cohort[lead][member[users]]
+            for name, chosen in (("cohort", inside), ("extra", ~inside)):
+                own = table if chosen.all() else table.filter(chosen)
+                yield own.append_column("part", pa.repeat(name, len(own)))
 
 
-def fit_estimators(
-    timelines: "DataFrame", cohort: "DataFrame", design: Design, given: dict[str, Given], min_known: int
+def _fit_estimators(
+    timelines: Rows, cohort: Cohort, design: Design, given: dict[str, Given], min_known: int
 ) -> dict[int, dict[str, Estimator]]:
     """For each lead, estimators learnt from users who are not cases, so that they cannot learn the disease."""
     leads = design.settings.lead_weeks
@@ -98,11 +176,10 @@ def fit_estimators(
         for known in teachers.values()
     ]
     keys = np.unique(np.concatenate(sampled))
-    others = cohort.where(~cohort["is_case"] & (cohort["queries"] <= design.settings.max_queries))
-    indexes = others.select("user_key", "index_at").toArrow()
-    chosen = indexes.take(look_up(keys, indexes["user_key"].to_numpy())[0]).sort_by("user_key")
+    may_teach = pc.field("user_key").isin(keys) & (pc.field("queries") <= design.settings.max_queries)
+    chosen = cohort.select(["is_case", "queries", "index_at"], may_teach & ~pc.field("is_case"))
     work = partial(_input_rows, design, chosen["user_key"].to_numpy(), from_times(chosen["index_at"]))
-    found = map_batches(timelines, work, _INPUT_ROWS).toArrow().sort_by("user_key")
+    found = timelines.map(work).collect(_INPUT_ROWS).sort_by("user_key")
     for lead in leads:
         table = found.filter(pc.field("lead_weeks") == lead)
         for name, known in teachers.items():
@@ -129,3 +206,16 @@ def _input_rows(design: Design, keys: Ints, indexes: Ints, timelines: pa.Table) 
             **to_lists(inputs),
         }
         yield pa.table(columns).filter(np.diff(inputs.indptr) > 0)
+
+
+def _why_no_positives(definition: Definition) -> str:
+    shown = "The attrition table shows who was left out."
+    if definition.labels is not None:
+        return (
+            f"No positives: no case in {definition.settings.labels} has enough history before its index_at. "
+            f"Check that its ids and dates are those of the logs. {shown}"
+        )
+    return (
+        f"No positives: nobody who passes the filters states a diagnosis of {definition.ontology.title}. {shown} "
+        "Load more logs, or give outcomes with --labels."
+    )

@@ -1,47 +1,24 @@
 """All features of a batch of lookup periods. Training, validation and scoring all come through here."""
 
-from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
-from searchlogs.features.catalogue import (
-    WINDOW_COUNTS,
-    Vocabulary,
-    build_catalogue,
-    feature_name,
-    order_feature,
-)
-from searchlogs.features.demographics import Demographics
-from searchlogs.features.spans import Spans
-from searchlogs.features.statistics import Cells
-from searchlogs.features.temporal import Series, Windows, symptom_orders
-from searchlogs.segments import DAY, Ints
+from searchlogs.features.catalogue import Feature, Vocabulary
+from searchlogs.features.classes import CLASSES
+from searchlogs.features.protocol import FeatureClass, Periods
 
 
-class Block(NamedTuple):
-    """Values of the features that stand together from `first` on. NaN is missing."""
-
-    first: str
-    period: Ints
-    dimension: NDArray[Any] | int
-    values: NDArray[Any]
+def build_catalogue(vocabulary: Vocabulary) -> list[Feature]:
+    return [feature for each in _classes(vocabulary) for feature in each.columns()]
 
 
-def extract(
-    vocabulary: Vocabulary, periods: Spans, keys: Ints, demographics: Demographics
-) -> sparse.csr_array:
-    """A row for each period. Nothing at or after a period's end is read."""
+def extract(vocabulary: Vocabulary, periods: Periods) -> sparse.csr_array:
+    """A row for each period, and a column for each feature of the catalogue."""
     column_of, absent_is_missing = _columns(vocabulary)
-    blocks = list(_behaviour(vocabulary, periods))
-    if vocabulary.has("Demographic"):
-        blocks += map(Block._make, demographics.blocks(vocabulary.states, periods, keys))
-
     rows, columns, values = [], [], []
-    for block in blocks:
+    for block in (block for each in _classes(vocabulary) for block in each.compute(periods)):
         first = column_of[block.first]
         numbers = block.values.astype(np.float32)
         stored = ~np.isnan(numbers)
@@ -53,7 +30,7 @@ def extract(
         columns.append(np.full(len(rows[-1]), dimension + np.int32(first), np.int32))
         values.append(numbers[kept])
     entries = (np.concatenate(values), (np.concatenate(rows), np.concatenate(columns)))
-    return sparse.csr_array(entries, shape=(periods.size, len(column_of)))
+    return sparse.csr_array(entries, shape=(periods.spans.size, len(column_of)))
 
 
 @lru_cache(maxsize=4)
@@ -64,30 +41,6 @@ def _columns(vocabulary: Vocabulary) -> tuple[dict[str, int], list[bool]]:
     ]
 
 
-def _behaviour(vocabulary: Vocabulary, periods: Spans) -> Iterator[Block]:
-    """Blocks come in the catalogue's order, which spares the matrix a sort."""
-    everyone = np.arange(periods.size)
-    windows = Windows(periods, vocabulary.settings.window_days * DAY)
-    yield Block("lookup_days", everyone, 0, periods.totals["days"])
-    for needs, name in WINDOW_COUNTS.items():
-        yield Block(name, everyone, 0, windows.moments[needs][0])
-
-    temporal = vocabulary.has("Temporal")
-    for family in vocabulary.families:
-        cells = Cells(periods, family.stream(periods))
-        series = None
-        if temporal and any(statistic.has_series for statistic in family.statistics):
-            series = Series(windows, Cells(windows.spans, family.stream(windows.spans)))
-        for statistic in family.statistics:
-            name = feature_name(family.dimensions[0].name, statistic)
-            yield Block(name, cells.span, cells.dimension, statistic.compute(cells))
-            if series is not None and statistic.has_series:
-                slope, cumulative = series.slopes(statistic)
-                yield Block(f"{name}__slope", series.period, series.dimension, slope)
-                yield Block(f"{name}__trend", series.period, series.dimension, np.sign(slope))
-                if cumulative is not None:
-                    yield Block(f"{name}__cumulative_slope", series.period, series.dimension, cumulative)
-
-    if temporal and len(vocabulary.symptoms) > 1:
-        period, pair = symptom_orders(Cells(periods, periods.symptoms), len(vocabulary.symptoms))
-        yield Block(order_feature(*vocabulary.symptoms[:2]), period, pair, np.ones(len(pair)))
+@lru_cache(maxsize=4)
+def _classes(vocabulary: Vocabulary) -> list[FeatureClass]:
+    return [each(vocabulary) for each in CLASSES if any(map(vocabulary.settings.has, each.names))]

@@ -1,1 +1,1 @@
-"""Reading logs in Spark, and finding the rows that a study does not have yet."""
+"""From logs to the events table: finding and reading them, and storing the rows that are new."""

@@ -1,1 +1,1 @@
-"""Training, saving and applying the LightGBM model."""
+"""Training, saving and applying a model."""

@@ -1,13 +1,13 @@
-"""One LightGBM fit, with settings that stay stable when positives are rare."""
+"""The default model: a logistic sum, and LightGBM's trees on top, set to stay stable when positives are rare."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from searchlogs.model.additive import Additive, fit_additive
+from searchlogs.model.protocol import Inputs, prior_log_odds, probabilities
 from searchlogs.model.selection import Selection
 from searchlogs.segments import Bools, Floats, Ints
 from searchlogs.settings.study import ModelSettings
@@ -15,24 +15,48 @@ from searchlogs.settings.study import ModelSettings
 if TYPE_CHECKING:
     import lightgbm
 
+_INVERSE_PENALTY = 0.5
+_CAP_QUANTILE = 0.995
 _POSITIVES_FOR_ALL_TREES = 300
 _FEWEST_TREES = 15
 
 
 @dataclass(frozen=True)
-class Trees:
-    # The features that make up its inputs.
-    columns: Ints
-    start: Additive
+class Boosting:
+    start: "Additive"
     # The trees read the starting score, and then these inputs.
     places: Ints
     # LightGBM's own text format.
     text: str
-    # How much each input lowered the training loss.
     gains: Floats
 
-    def evidence(self, inputs: NDArray[np.float32]) -> Floats:
-        """What each row adds to the prior log odds. `inputs` holds just `columns`."""
+    @classmethod
+    def fit(
+        cls, inputs: Inputs, label: Bools, weight: Floats, selection: Selection, settings: ModelSettings
+    ) -> Self:
+        import lightgbm
+
+        # The prior stays outside the model: pooled folds then share one baseline, whatever their positives.
+        prior = prior_log_odds(weight[label].sum(), weight[~label].sum())
+        additive = _fit_additive(inputs, selection.additive, label, weight, prior)
+        start = additive.evidence(inputs)
+        data = lightgbm.Dataset(
+            _tree_inputs(start, inputs, selection.for_trees),
+            label.astype(np.float32),
+            weight=weight,
+            init_score=start + prior,
+        )
+        trees = settings.trees * min(1, label.sum() / _POSITIVES_FOR_ALL_TREES)
+        booster = lightgbm.train(
+            _parameters(settings, len(label)), data, int(max(trees, min(_FEWEST_TREES, settings.trees)))
+        )
+
+        gains, chance = np.zeros(len(selection.columns)), probabilities(start, prior)
+        gains[additive.places] = additive.gains(inputs, weight * chance * (1 - chance))
+        gains[selection.for_trees] += booster.feature_importance("gain")[1:]
+        return cls(additive, selection.for_trees, booster.model_to_string(), gains)
+
+    def evidence(self, inputs: Inputs) -> Floats:
         start = self.start.evidence(inputs)
         if len(inputs) == 0:
             return start
@@ -40,17 +64,70 @@ class Trees:
         added: Floats = np.asarray(_booster(self.text).predict(read, raw_score=True, num_threads=1))
         return start + added
 
+    def saved(self, names: Sequence[str]) -> dict[str, Any]:
+        terms = zip(self.start.places, self.start.weights.tolist(), self.start.caps.tolist(), strict=True)
+        return {
+            "bias": self.start.bias,
+            "terms": [
+                {"feature": names[place], "weight": weight, "cap": cap} for place, weight, cap in terms
+            ],
+            "tree_features": [names[place] for place in self.places],
+            "lightgbm": self.text,
+        }
 
-def prior_log_odds(positives: float, negatives: float) -> float:
-    return float(np.log(max(positives, 0.5) / max(negatives, 0.5)))
+    @classmethod
+    def restored(cls, saved: Mapping[str, Any], names: Sequence[str], gains: Floats) -> Self:
+        summed, places = (
+            np.array([names.index(name) for name in own], np.int64)
+            for own in ([term["feature"] for term in saved["terms"]], saved["tree_features"])
+        )
+        caps, weights = np.array([[term["cap"], term["weight"]] for term in saved["terms"]]).reshape(-1, 2).T
+        return cls(Additive(summed, caps, weights, saved["bias"]), places, saved["lightgbm"], gains)
 
 
-def fit_trees(
-    inputs: NDArray[np.float32], label: Bools, weight: Floats, selection: Selection, settings: ModelSettings
-) -> Trees:
-    import lightgbm
+@dataclass(frozen=True)
+class Additive:
+    """Early signs are many weak counts that add up. Trees need a split for each, and so more positives."""
 
-    parameters = {
+    # Which of the model's inputs it reads.
+    places: Ints
+    # An input counts for no more than this, so that one obsessive searcher does not outrank everyone.
+    caps: Floats
+    weights: Floats
+    bias: float
+
+    def evidence(self, inputs: Inputs) -> Floats:
+        # A matrix product rounds differently in batches of different sizes, which would break ties at random.
+        terms = np.minimum(inputs.take(self.places, axis=1), self.caps, order="C")
+        terms *= self.weights
+        total: Floats = terms.sum(axis=1) + self.bias
+        return total
+
+    def gains(self, inputs: Inputs, curvature: Floats) -> Floats:
+        """What each input takes off the loss, by the same second-order measure as a split's gain."""
+        capped = np.minimum(inputs[:, self.places], self.caps)
+        gains: Floats = self.weights**2 * (curvature @ (capped - curvature @ capped / curvature.sum()) ** 2)
+        return gains
+
+
+def _fit_additive(inputs: Inputs, places: Ints, label: Bools, weight: Floats, prior: float) -> Additive:
+    """Its evidence is what a row adds to the `prior` log odds."""
+    from sklearn.linear_model import LogisticRegression
+
+    places = places[inputs[:, places].any(axis=0)]
+    if len(places) == 0 or label.all() or not label.any():
+        return Additive(places[:0], np.zeros(0), np.zeros(0), 0.0)
+    chosen = inputs[:, places]
+    caps = np.array([np.quantile(column[column != 0], _CAP_QUANTILE) for column in chosen.T], np.float64)
+    fitted = LogisticRegression(
+        C=_INVERSE_PENALTY, solver="newton-cholesky", tol=1e-3 * label.sum() / weight.sum()
+    )
+    fitted.fit(np.minimum(chosen, caps), label, sample_weight=weight)
+    return Additive(places, caps, fitted.coef_[0], float(fitted.intercept_[0]) - prior)
+
+
+def _parameters(settings: ModelSettings, rows: int) -> dict[str, Any]:
+    return {
         "objective": "binary",
         "num_leaves": settings.leaves,
         "learning_rate": settings.learning_rate,
@@ -63,7 +140,7 @@ def fit_trees(
         "min_sum_hessian_in_leaf": 1e-6,
         "min_data_in_bin": 1,
         "feature_pre_filter": False,
-        "bin_construct_sample_cnt": len(label),
+        "bin_construct_sample_cnt": rows,
         "max_bin": 63,
         "feature_fraction": 0.5,
         "force_col_wise": True,
@@ -72,34 +149,9 @@ def fit_trees(
         "num_threads": 1,
         "verbosity": -1,
     }
-    # The prior stays outside the model: pooled folds then share one baseline, whatever each one's share of positives.
-    prior = prior_log_odds(weight[label].sum(), weight[~label].sum())
-    additive = fit_additive(inputs, selection.additive, label, weight, prior)
-    start = additive.evidence(inputs)
-    data = lightgbm.Dataset(
-        _tree_inputs(start, inputs, selection.for_trees),
-        label.astype(np.float32),
-        weight=weight,
-        init_score=start + prior,
-    )
-    trees = settings.trees * min(1, label.sum() / _POSITIVES_FOR_ALL_TREES)
-    booster = lightgbm.train(parameters, data, int(max(trees, min(_FEWEST_TREES, settings.trees))))
-
-    gains, chance = np.zeros(len(selection.columns)), probabilities(start, prior)
-    gains[additive.places] = additive.gains(inputs, weight * chance * (1 - chance))
-    gains[selection.for_trees] += booster.feature_importance("gain")[1:]
-    return Trees(selection.columns, additive, selection.for_trees, booster.model_to_string(), gains)
 
 
-def probabilities(evidence: Floats, prior: float) -> Floats:
-    """Log odds beyond 20 are squeezed, not cut, so that the order survives and no score is 0 or 1."""
-    odds = evidence + prior
-    excess = np.maximum(np.abs(odds) - 20, 0)
-    chances: Floats = 1 / (1 + np.exp(np.sign(odds) * (excess - np.log1p(excess)) - odds))
-    return chances
-
-
-def _tree_inputs(start: Floats, inputs: NDArray[np.float32], places: Ints) -> NDArray[np.float32]:
+def _tree_inputs(start: Floats, inputs: Inputs, places: Ints) -> Inputs:
     return np.column_stack([start.astype(np.float32), inputs.take(places, axis=1)])
 
 

@@ -3,32 +3,28 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
 
+from searchlogs.engine.protocol import Rows
 from searchlogs.features.matrix import from_lists, model_inputs
-from searchlogs.frames import map_batches
-from searchlogs.model.boosting import Trees, probabilities
+from searchlogs.model.protocol import Fitted, probabilities
 from searchlogs.model.training import Roster
 from searchlogs.segments import Bools, look_up
-
-if TYPE_CHECKING:
-    from pyspark.sql import DataFrame
 
 
 @dataclass(frozen=True)
 class FoldModels:
     """One trial's models by held-out fold, and the users of the roster that they are to score."""
 
-    trees: dict[int, Trees]
+    fitted: dict[int, Fitted]
     prior: float
     users: Bools
 
 
 def held_out_scores(
-    features: "DataFrame", roster: Roster, models: dict[str, FoldModels], flags: dict[str, int], width: int
+    features: Rows, roster: Roster, models: dict[str, FoldModels], flags: dict[str, int], width: int
 ) -> pa.Table:
     """A row per user, in order of key: a score for each trial, and whether each flagged column is non-zero."""
     schema = pa.schema(
@@ -40,25 +36,25 @@ def held_out_scores(
         ]
     )
     work = partial(_scored, roster, models, flags, width)
-    return map_batches(features, work, schema).toArrow().sort_by("user_key")
+    return features.map(work).collect(schema).sort_by("user_key")
 
 
 def _scored(
     roster: Roster, models: dict[str, FoldModels], flags: dict[str, int], width: int, features: pa.Table
 ) -> Iterator[pa.Table]:
     rows, place = look_up(roster.key, features["user_key"].to_numpy())
-    used = [trees.columns for model in models.values() for trees in model.trees.values()]
+    used = [fitted.columns for model in models.values() for fitted in model.fitted.values()]
     columns = np.unique(np.concatenate([*used, np.array(list(flags.values()), np.int64)]))
     inputs = model_inputs(from_lists(features, width), columns)[rows]
     result = {"user_id": features["user_id"].take(rows), "user_key": roster.key[place]}
     for name, model in models.items():
         evidence = np.zeros(len(rows))
-        own_columns = np.unique(np.concatenate([trees.columns for trees in model.trees.values()]))
+        own_columns = np.unique(np.concatenate([fitted.columns for fitted in model.fitted.values()]))
         own = inputs.take(np.searchsorted(columns, own_columns), axis=1)
-        for fold, trees in model.trees.items():
+        for fold, fitted in model.fitted.items():
             mine = np.flatnonzero(model.users[place] & (roster.fold[place] == fold))
-            evidence[mine] = trees.evidence(
-                own[mine].take(np.searchsorted(own_columns, trees.columns), axis=1)
+            evidence[mine] = fitted.model.evidence(
+                own[mine].take(np.searchsorted(own_columns, fitted.columns), axis=1)
             )
         result[name] = pa.array(probabilities(evidence, model.prior), mask=~model.users[place])
     for name, column in flags.items():

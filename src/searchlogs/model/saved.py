@@ -1,68 +1,44 @@
-"""The saved model: one JSON file with the trees and all that is needed to build their features again."""
+"""The saved model: one JSON file with each lead's model and all that is needed to build its features again."""
 
 import json
 from collections.abc import Sequence
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 
 import numpy as np
-from pydantic import BaseModel
+import pyarrow as pa
+from pydantic import BaseModel, ConfigDict
 
+from searchlogs.engine.results import Result
 from searchlogs.errors import UsageError
-from searchlogs.features.catalogue import Feature, Vocabulary, build_catalogue
+from searchlogs.features.catalogue import Feature, Vocabulary
 from searchlogs.features.estimator import Estimator
-from searchlogs.model.additive import Additive
-from searchlogs.model.boosting import Trees
+from searchlogs.features.extraction import build_catalogue
+from searchlogs.model.kinds import KINDS
+from searchlogs.model.protocol import Fitted
 from searchlogs.settings.study import Settings
 from searchlogs.tagging.ontology import Ontology
 
-FORMAT_VERSION = 1
-
-
-class Term(BaseModel):
-    feature: str
-    weight: float
-    cap: float
+FORMAT_VERSION = 2
+MODEL_FILE, MODEL_USERS = "model.json", "users.parquet"
 
 
 class LeadModel(BaseModel):
+    """Further keys are those that its kind of model saves."""
+
+    model_config = ConfigDict(extra="allow")
+
     features: list[str]
     gains: list[float]
-    # The starting score: bias + Σ weight × min(feature, cap).
-    bias: float
-    terms: list[Term]
-    # The trees read the starting score, and then these features. Their output is added to it.
-    tree_features: list[str]
-    lightgbm: str
     prior_log_odds: float
     longest_lookup_days: float
     estimators: dict[str, dict[str, Any]]
 
     @classmethod
-    def of(cls, trees: Trees, catalogue: Sequence[Feature], **rest: Any) -> "LeadModel":
-        names, start = [catalogue[column].name for column in trees.columns], trees.start
-        terms = zip(start.places, start.weights, start.caps, strict=True)
-        return cls(
-            features=names,
-            gains=trees.gains.tolist(),
-            bias=start.bias,
-            terms=[Term(feature=names[place], weight=weight, cap=cap) for place, weight, cap in terms],
-            tree_features=[names[place] for place in trees.places],
-            lightgbm=trees.text,
-            **rest,
-        )
-
-    def trees(self, vocabulary: Vocabulary) -> Trees:
-        column_of = {feature.name: i for i, feature in enumerate(build_catalogue(vocabulary))}
-        columns = np.array([column_of[name] for name in self.features])
-        summed, places = (
-            np.array([self.features.index(name) for name in names], np.int64)
-            for names in ([term.feature for term in self.terms], self.tree_features)
-        )
-        caps, weights = np.array([[term.cap, term.weight] for term in self.terms]).reshape(-1, 2).T
-        return Trees(
-            columns, Additive(summed, caps, weights, self.bias), places, self.lightgbm, np.array(self.gains)
-        )
+    def of(cls, fitted: Fitted, catalogue: Sequence[Feature], **rest: Any) -> "LeadModel":
+        names = [catalogue[column].name for column in fitted.columns]
+        return cls(features=names, gains=fitted.model.gains.tolist(), **fitted.model.saved(names), **rest)
 
     def demographic_estimators(self) -> dict[str, Estimator]:
         return {name: Estimator.from_json(saved) for name, saved in self.estimators.items()}
@@ -86,6 +62,13 @@ class SavedModel(BaseModel):
         ontology = self.ontology
         return Vocabulary(ontology.symptom_ids, ontology.risk_factor_ids, self.states, self.settings.features)
 
+    def fitted(self, lead: int) -> Fitted:
+        """Features are found by name, so the catalogue may have grown since."""
+        saved, kind = self.leads[lead], KINDS[self.settings.model.kind]
+        column_of = {feature.name: at for at, feature in enumerate(build_catalogue(self.vocabulary))}
+        model = kind.restored(saved.model_extra or {}, saved.features, np.array(saved.gains))
+        return Fitted(np.array([column_of[name] for name in saved.features]), model)
+
     def to_bytes(self) -> bytes:
         return self.model_dump_json(indent=1).encode()
 
@@ -94,4 +77,20 @@ class SavedModel(BaseModel):
         saved = json.loads(content)
         if saved["format_version"] > FORMAT_VERSION:
             raise UsageError("The model was saved by a newer searchlogs. Upgrade to use it.")
-        return cls.model_validate(saved)
+        return cls.model_validate(saved | {"format_version": FORMAT_VERSION})
+
+
+class StoredModel(Result):
+    """The model that scores. It outlasts its training's other results, so that it serves while a new one is built."""
+
+    @cached_property
+    def saved(self) -> SavedModel:
+        return SavedModel.from_bytes((self.folder / MODEL_FILE).read())
+
+    @property
+    def public(self) -> list[str]:
+        return [MODEL_FILE]
+
+    def users(self) -> pa.Table:
+        """Everyone that it learnt from: `user_key`, `trained_on`, and a negative's held-out `negative_score`."""
+        return (self.folder / MODEL_USERS).table()

@@ -1,29 +1,32 @@
 """Scoring everyone who is eligible on a date, from what came before it."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
 
 from searchlogs.cohort.screening import Candidates, Design
+from searchlogs.definition import Definition
+from searchlogs.errors import DataError
 from searchlogs.features.build import slices
 from searchlogs.features.catalogue import Vocabulary
-from searchlogs.features.demographics import Demographics
+from searchlogs.features.demographics import Demographics, Given
 from searchlogs.features.extraction import extract
 from searchlogs.features.matrix import model_inputs, to_bytes
+from searchlogs.features.protocol import Periods
 from searchlogs.features.spans import Activity, Spans
-from searchlogs.frames import map_batches
 from searchlogs.hashing import uniform
-from searchlogs.model.boosting import Trees, probabilities
+from searchlogs.ingest.forgotten import Forgotten
+from searchlogs.model.protocol import Fitted, probabilities
+from searchlogs.model.saved import SavedModel
 from searchlogs.schemas import Status, from_times
 from searchlogs.segments import DAY
+from searchlogs.settings.study import Settings
+from searchlogs.settings.topics import TopicSettings
+from searchlogs.timelines.build import Timelines
 from searchlogs.timelines.merging import timelines_before
-
-if TYPE_CHECKING:
-    from pyspark.sql import DataFrame
 
 SCORED = pa.schema(
     [
@@ -42,14 +45,62 @@ class Scorer:
     design: Design
     vocabulary: Vocabulary
     demographics: Demographics
-    trees: Trees
+    fitted: Fitted
     prior: float
     longest_lookup: int
     active_days: int
 
+    @classmethod
+    def of(cls, model: SavedModel, design: Design, given: dict[str, Given], active_days: int) -> "Scorer":
+        """The model of the shortest lead."""
+        lead = min(model.leads)
+        saved = model.leads[lead]
+        demographics, longest = (
+            Demographics(given, saved.demographic_estimators()),
+            round(saved.longest_lookup_days * DAY),
+        )
+        return cls(
+            design,
+            model.vocabulary,
+            demographics,
+            model.fitted(lead),
+            saved.prior_log_odds,
+            longest,
+            active_days,
+        )
+
+
+def definition_for(
+    model: SavedModel,
+    people: Settings,
+    topics: TopicSettings,
+    read: Callable[[str], bytes],
+    forgotten: Forgotten,
+) -> Definition:
+    """Features are built as the model's were. Only what describes the people comes from `people`."""
+    if model.settings.labels is not None and people.labels is None:
+        raise DataError(
+            "The model was trained with --labels, and needs them to know who is diagnosed. Give the file."
+        )
+    changes = {name: getattr(model.settings, name) and getattr(people, name) for name in ("users", "labels")}
+    # The topic files may have moved to where `topics` says. The fingerprint shows whether they are the same.
+    has_files = model.settings.topics.model not in ("default", "none") or model.settings.topics.hosts
+    changes |= {
+        "input": people.input,
+        "scoring": people.scoring,
+        "topics": topics if has_files else model.settings.topics,
+    }
+    definition = Definition.load(model.settings.model_copy(update=changes), read, forgotten, model.ontology)
+    if definition.topics.fingerprint != model.topics_fingerprint:
+        raise DataError(
+            "The model learnt from other topics than those now at hand, so it cannot score. "
+            "Restore topics.model and topics.hosts, or run `searchlogs train`."
+        )
+    return replace(definition, hashed_inputs=model.hashed_inputs)
+
 
 def score_users(
-    timelines: "DataFrame",
+    timelines: Timelines,
     scorer: Scorer,
     moment: int,
     watched_share: float = 0,
@@ -57,7 +108,7 @@ def score_users(
 ) -> pa.Table:
     """Scores at `moment`. A share of users also gives its inputs, then and at the `reference` moment."""
     work = partial(_scored, scorer, moment, watched_share, reference)
-    return map_batches(timelines, work, SCORED).toArrow().sort_by("user_key")
+    return timelines.rows().map(work).collect(SCORED).sort_by("user_key")
 
 
 def _scored(
@@ -86,11 +137,11 @@ def _scored_at(scorer: Scorer, moment: int, watched_share: float, timelines: pa.
         # The model has seen no longer period, so it gets the most recent part.
         start = np.maximum(design.lookup_start(candidates.origin, cutoff), moment - scorer.longest_lookup)
         activity = Activity(candidates.history, len(scorer.vocabulary.symptoms))
-        periods = Spans(activity, np.arange(part.num_rows), start, cutoff)
-        matrix = extract(scorer.vocabulary, periods, candidates.key, scorer.demographics)
-        inputs = model_inputs(matrix, scorer.trees.columns)
+        spans = Spans(activity, np.arange(part.num_rows), start, cutoff)
+        matrix = extract(scorer.vocabulary, Periods(spans, candidates.key, scorer.demographics))
+        inputs = model_inputs(matrix, scorer.fitted.columns)
         watched = pa.array(np.arange(len(inputs)), mask=~np.asarray(_watched(part, watched_share)))
-        score = probabilities(scorer.trees.evidence(inputs), scorer.prior)
+        score = probabilities(scorer.fitted.model.evidence(inputs), scorer.prior)
         yield pa.table(
             [part["user_id"], candidates.key, cutoff, score, to_bytes(inputs).take(watched)],
             names=SCORED.names,

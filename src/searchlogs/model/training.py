@@ -1,15 +1,14 @@
 """Cross-validated training that never holds the whole cohort.
 
-The driver fits on every positive, a reweighted sample of negatives, and the negatives that a first model
+The main process fits on every positive, a reweighted sample of negatives, and the negatives that a first model
 finds hard. Sampling alone would lose the far tail of the scores, which is what low FPRs measure.
 """
 
-import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -18,18 +17,17 @@ from numpy.typing import NDArray
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
+from searchlogs.engine.protocol import Rows
 from searchlogs.features.catalogue import Feature
 from searchlogs.features.matrix import from_bytes, from_lists, model_inputs, to_bytes
-from searchlogs.frames import map_batches
 from searchlogs.hashing import uniform
-from searchlogs.model.boosting import Trees, fit_trees, prior_log_odds
+from searchlogs.machine import usable_cores
+from searchlogs.model.kinds import KINDS
+from searchlogs.model.protocol import Fitted, prior_log_odds
 from searchlogs.model.selection import Moments, select
 from searchlogs.schemas import FEATURES
 from searchlogs.segments import Bools, Ints, look_up
 from searchlogs.settings.study import ModelSettings
-
-if TYPE_CHECKING:
-    from pyspark.sql import DataFrame
 
 # The "fold" of a model that is trained on everyone.
 NO_FOLD = -1
@@ -67,8 +65,8 @@ class Trial:
         return prior_log_odds((self.users & self.label).sum(), (self.users & ~self.label).sum())
 
 
-class Rows(NamedTuple):
-    """Feature rows on the driver, in order of their place in the roster."""
+class Sample(NamedTuple):
+    """Feature rows in the main process, in order of their place in the roster."""
 
     place: Ints
     matrix: sparse.csr_array
@@ -76,19 +74,20 @@ class Rows(NamedTuple):
 
 class Trained(NamedTuple):
     # By trial, then by held-out fold.
-    trees: dict[str, dict[int, Trees]]
-    sample: Rows
+    fitted: dict[str, dict[int, Fitted]]
+    sample: Sample
 
 
 class _Scout(NamedTuple):
     """A quick first model. Negatives that it scores above the bar are hard."""
 
-    trees: Trees
+    fitted: Fitted
     bar: float
 
     def finds_hard(self, inputs: NDArray[np.float32], columns: Ints) -> Bools:
         return (
-            self.trees.evidence(inputs.take(np.searchsorted(columns, self.trees.columns), axis=1)) > self.bar
+            self.fitted.model.evidence(inputs.take(np.searchsorted(columns, self.fitted.columns), axis=1))
+            > self.bar
         )
 
 
@@ -101,14 +100,14 @@ class _Search(NamedTuple):
 
 
 class _Fitter:
-    """One trial's rows on the driver, with just the columns that its models read."""
+    """One trial's rows in the main process, with just the columns that its models read."""
 
     def __init__(
         self,
         trial: Trial,
         drawn: Bools,
         roster: Roster,
-        sample: Rows,
+        sample: Sample,
         moments: Moments,
         catalogue: Sequence[Feature],
         settings: ModelSettings,
@@ -139,13 +138,13 @@ class _Fitter:
         quick = {"trees": max(1, settings.trees // 4), "learning_rate": min(1, settings.learning_rate * 3)}
         hard_share = min(_MOST_HARD_SHARE, settings.hard_negatives / self.trial.users.sum())
         for folds in set(self.scout_of.values()):
-            trees = self._fit(folds, self.trial.label[self.place], settings.model_copy(update=quick))
+            fitted = self._fit(folds, self.trial.label[self.place], settings.model_copy(update=quick))
             negatives = ~self.trial.label[self.place] & ~np.isin(self.roster.fold[self.place], folds)
-            evidence = trees.evidence(
-                self.inputs[np.ix_(negatives, np.searchsorted(self.columns, trees.columns))]
+            evidence = fitted.model.evidence(
+                self.inputs[np.ix_(negatives, np.searchsorted(self.columns, fitted.columns))]
             )
             self.scouts[folds] = _Scout(
-                trees, float(np.quantile(evidence, 1 - hard_share)) if len(evidence) else np.inf
+                fitted, float(np.quantile(evidence, 1 - hard_share)) if len(evidence) else np.inf
             )
 
     def add(self, hard: pa.Table) -> None:
@@ -154,23 +153,24 @@ class _Fitter:
         self.place = place[order]
         self.inputs = np.vstack([self.inputs, from_bytes(hard["inputs"], len(self.columns))])[order]
 
-    def fit(self, fold: int) -> Trees:
+    def fit(self, fold: int) -> Fitted:
         certain = self.trial.label[self.place]
         if self.scouts:
             certain = certain | self.scouts[self.scout_of[fold]].finds_hard(self.inputs, self.columns)
         return self._fit((fold,), certain, self.settings)
 
-    def _fit(self, held_out: Folds, certain: Bools, settings: ModelSettings) -> Trees:
+    def _fit(self, held_out: Folds, certain: Bools, settings: ModelSettings) -> Fitted:
         """`certain` rows are here whatever their luck, so each stands for itself alone."""
         selection = self.selections[held_out]
         used = (certain | self.drawn[self.place]) & ~np.isin(self.roster.fold[self.place], held_out)
         inputs = self.inputs[used].take(np.searchsorted(self.columns, selection.columns), axis=1)
         weight = np.where(certain[used], 1, 1 / self.rate)
-        return fit_trees(inputs, self.trial.label[self.place[used]], weight, selection, settings)
+        label = self.trial.label[self.place[used]]
+        return Fitted(selection.columns, KINDS[settings.kind].fit(inputs, label, weight, selection, settings))
 
 
 def train(
-    features: "DataFrame",
+    features: Rows,
     roster: Roster,
     trials: dict[str, Trial],
     catalogue: Sequence[Feature],
@@ -181,8 +181,8 @@ def train(
     luck = uniform(roster.key, seed, "sample")
     drawn = {name: t.users & (t.label | (luck < _sampling_rate(t, settings))) for name, t in trials.items()}
     sampled = roster.key[np.logical_or.reduce(list(drawn.values()))]
-    table = map_batches(features, partial(_rows_of, sampled), _ROWS).toArrow().sort_by("user_key")
-    sample = Rows(
+    table = features.map(partial(_rows_of, sampled)).collect(_ROWS).sort_by("user_key")
+    sample = Sample(
         np.searchsorted(roster.key, table["user_key"].to_numpy()), from_lists(table, len(catalogue))
     )
 
@@ -198,7 +198,7 @@ def train(
         fitters[name] = _Fitter(trial, drawn[name], roster, sample, sums[identity], catalogue, settings)
 
     # Each fit keeps to one thread, so that its sums do not depend on the machine's cores.
-    with threadpool_limits(1), ThreadPoolExecutor(os.cpu_count()) as pool:
+    with threadpool_limits(1), ThreadPoolExecutor(usable_cores()) as pool:
         list(pool.map(_Fitter.scout, fitters.values()))
         searches = {
             name: _Search(fitter.trial.users & ~fitter.drawn, fitter.columns, list(fitter.scouts.values()))
@@ -206,19 +206,17 @@ def train(
             if fitter.scouts
         }
         if searches:
-            hard = map_batches(
-                features, partial(_hard_rows, roster.key, searches, len(catalogue)), _HARD_ROWS
-            ).toArrow()
+            hard = features.map(partial(_hard_rows, roster.key, searches, len(catalogue))).collect(_HARD_ROWS)
             for name in searches:
                 fitters[name].add(hard.filter(pc.field("trial") == name))
         fits = {
             name: {fold: pool.submit(fitters[name].fit, fold) for fold in t.held_out}
             for name, t in trials.items()
         }
-        trees = {
+        fitted = {
             name: {fold: fit.result() for fold, fit in by_fold.items()} for name, by_fold in fits.items()
         }
-    return Trained(trees, sample)
+    return Trained(fitted, sample)
 
 
 def _sampling_rate(trial: Trial, settings: ModelSettings) -> float:

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
-from searchlogs.cohort.members import Members
+from searchlogs.cohort.result import Members
 from searchlogs.features.catalogue import Feature
 from searchlogs.hashing import uniform
 from searchlogs.model.training import NO_FOLD, Roster, Trial
 from searchlogs.segments import Bools, Ints
-from searchlogs.settings.study import FEATURE_CLASSES, Settings
+from searchlogs.settings.study import Settings
 
 MAIN = "score"
 COMMON = "common_users"
@@ -20,6 +21,15 @@ CLASS_PREFIX = "class_"
 # What the study's design, and not a person's health, could tell a model.
 _DESIGN_FEATURES = {"lookup_days", "queries__count", "known__age_group", "known__gender", "known__state"}
 FEWEST_OF_A_CLASS = 2
+
+
+def assign_folds(members: Members, folds: int, seed: int) -> NDArray[np.int8]:
+    """Deal users out in turn, grouped by label and by the leads that they are in, so each lead is stratified."""
+    first, *later = members.in_cohort.values()
+    order = np.lexsort((uniform(members.key, seed, "folds"), *later, first, members.is_case))
+    fold = np.empty(len(order), np.int8)
+    fold[order] = np.arange(len(order)) % folds
+    return fold
 
 
 def can_train(users: Bools, label: Bools) -> bool:
@@ -48,7 +58,7 @@ def trials_at(
         trials[COMMON] = Trial(members.in_cohort[leads[-1]], main.label, main.candidates, folds)
     if lead == leads[0] and experiments.feature_classes:
         classes = np.array([feature.feature_class for feature in catalogue])[main.candidates]
-        for name in FEATURE_CLASSES:
+        for name in dict.fromkeys(classes.tolist()):
             trials[CLASS_PREFIX + name] = Trial(
                 main.users, main.label, main.candidates[classes == name], folds
             )

@@ -7,24 +7,24 @@ import numpy as np
 
 from searchlogs.features.catalogue import Feature
 from searchlogs.features.matrix import readable
-from searchlogs.model.boosting import Trees
-from searchlogs.model.training import Rows, Trial
+from searchlogs.model.protocol import Fitted
+from searchlogs.model.training import Sample, Trial
 
 _LISTED = 20
 
 
 def feature_weights(
-    trees: Trees, trial: Trial, sample: Rows, catalogue: Sequence[Feature]
+    fitted: Fitted, trial: Trial, sample: Sample, catalogue: Sequence[Feature]
 ) -> list[dict[str, Any]]:
     """A weight is a feature's gain over the top one's. Direction is the sign of its correlation with the label."""
-    gains = trees.gains
+    gains = fitted.model.gains
     top = [place for place in np.argsort(-gains, kind="stable")[:_LISTED] if gains[place] > 0]
     rows = np.flatnonzero(trial.users[sample.place])
     label = trial.label[sample.place[rows]]
-    values = readable(sample.matrix, catalogue, trees.columns[top].tolist())[rows]
+    values = readable(sample.matrix, catalogue, fitted.columns[top].tolist())[rows]
     weights = []
     for place, column in zip(top, values.T, strict=True):
-        feature, known = catalogue[trees.columns[place]], ~np.isnan(column)
+        feature, known = catalogue[fitted.columns[place]], ~np.isnan(column)
         # If one class never has the feature, having it is what the model uses.
         if not (known[label].any() and known[~label].any()):
             column, known = known, np.ones(len(known), np.bool_)

@@ -1,6 +1,7 @@
 """The study's commands as Python functions. docs/python.md describes them."""
 
 from searchlogs.pipeline.commands import (
+    STAGES,
     cohort,
     demo,
     features,
@@ -14,8 +15,7 @@ from searchlogs.pipeline.commands import (
     train,
     validate,
 )
-from searchlogs.pipeline.progress import Progress
-from searchlogs.pipeline.sequence import STAGES
+from searchlogs.stages.progress import Progress
 
 __all__ = [
     "STAGES",

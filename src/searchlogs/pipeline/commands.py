@@ -1,29 +1,40 @@
-"""Each command: check its arguments, take hold of the study, and run its stages.
-
-A stage's libraries are imported when it is reached, so that mistakes are answered at once.
-"""
+"""Each command: check its arguments, take hold of the study, and run its stages."""
 
 import os
-import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import date
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypedDict, Unpack
+from itertools import takewhile
+from typing import Any, TypedDict, Unpack
+from unicodedata import normalize
 
+from searchlogs.cohort.result import Cohort
 from searchlogs.errors import UsageError
-from searchlogs.pipeline.logs import find_logs
-from searchlogs.pipeline.progress import Progress
-from searchlogs.pipeline.sequence import STAGES, run_until, trained_as_set
-from searchlogs.pipeline.stages.ingest import Load, load_logs
+from searchlogs.experiments.validation import OtherStudy
+from searchlogs.ingest.finding import Logs, find_logs
+from searchlogs.ingest.forgotten import Forgotten
+from searchlogs.ingest.loading import Load, load_logs
+from searchlogs.machine import require_openmp
+from searchlogs.model.scoring import definition_for
+from searchlogs.pipeline.looks import look
 from searchlogs.pipeline.workspace import Workspace, opened
+from searchlogs.report.terminal import attrition_table, summary
 from searchlogs.settings.loading import requested_changes
+from searchlogs.settings.simulation import SimulationSettings
+from searchlogs.settings.study import Settings
+from searchlogs.stages import table
+from searchlogs.stages.erasure import Forgetting
+from searchlogs.stages.progress import Progress
+from searchlogs.stages.report import PAGE
+from searchlogs.stages.runner import events_of
 from searchlogs.store.files import located
-
-if TYPE_CHECKING:
-    from searchlogs.pipeline.stages.forget import Forgetting
+from searchlogs.store.scratch import scratch_folder
 
 Location = str | os.PathLike[str]
+
+# Where `run` can stop. Each has a command of its own, and an experiment runs with the stage before it.
+STAGES = ("ingest", "sessionize", "cohort", "features", "train", "report")
+_WRITTEN = {"features": "Features: {}/features", "train": "Model: {}/model.json"}
 
 
 class Options(TypedDict, total=False):
@@ -42,12 +53,12 @@ def run(
     """Load the logs and run every stage, or stop after `until`."""
     if until not in STAGES:
         raise UsageError(f"--until {until}: there is no such stage. Accepted: {', '.join(STAGES)}.")
-    with _loading(logs, out, options) as (workspace, _):
-        run_until(workspace, until)
+    with _loading(logs, out, options, trains=until in STAGES[-2:]) as (workspace, _):
+        _run_until(workspace, until)
 
 
 def ingest(logs: Location | Sequence[Location], out: Location, **options: Unpack[Options]) -> Load:
-    with _loading(logs, out, options, resume=False) as (_, load):
+    with _loading(logs, out, options) as (_, load):
         return load
 
 
@@ -70,21 +81,17 @@ def train(out: Location, **options: Unpack[Options]) -> None:
 def report(out: Location, **options: Unpack[Options]) -> dict[str, Any]:
     """Report on the model at hand, and return the metrics. It trains only if the settings call for another."""
     with _existing(out, options) as workspace:
-        from searchlogs.pipeline.stages.report import current_report
-
-        trained_as_set(workspace)
-        return current_report(workspace)
+        _train_as_set(workspace)
+        return _report(workspace)
 
 
 def refresh(logs: Location | Sequence[Location], out: Location, **options: Unpack[Options]) -> dict[str, Any]:
     """Take in new logs and score with the saved model. Returns the record that is added to refreshes.json."""
-    with _existing(out, options, resume=False) as workspace:
-        from searchlogs.pipeline.stages.score import score_and_record
-        from searchlogs.pipeline.stages.train import saved_model
-
-        found = find_logs(workspace, _listed(logs))
-        saved_model(workspace)
-        return score_and_record(workspace, None, load_logs(workspace, found))
+    with _existing(out, options, _listed(logs)) as workspace:
+        found = _find(workspace, _listed(logs))
+        workspace.runner.model()
+        require_openmp()
+        return look(workspace, None, _load(workspace, found))
 
 
 def score(out: Location, *, as_of: date | str | None = None, **options: Unpack[Options]) -> dict[str, Any]:
@@ -93,89 +100,157 @@ def score(out: Location, *, as_of: date | str | None = None, **options: Unpack[O
         day = date.fromisoformat(as_of) if isinstance(as_of, str) else as_of
     except ValueError:
         raise UsageError(f"--as-of {as_of}: write the date as YYYY-MM-DD.") from None
-    with _existing(out, options, resume=False) as workspace:
-        from searchlogs.pipeline.stages.score import score_and_record
-
+    with _existing(out, options) as workspace:
         workspace.will_check = False
-        return score_and_record(workspace, day)
+        require_openmp()
+        return look(workspace, day)
 
 
 def validate(out: Location, *, on: Location, **options: Unpack[Options]) -> dict[str, Any]:
     """Apply this study's models to the users of the study at `on`, and return the metrics with that added."""
-    with _existing(out, options) as workspace:
-        from searchlogs.pipeline.stages.report import current_report
-        from searchlogs.pipeline.stages.train import saved_model
-        from searchlogs.pipeline.stages.validate import validate_on
-
-        other = workspace.study_at(located(on))
+    with _existing(out, options, [located(on)]) as workspace:
+        other, runner = workspace.study_at(located(on)), workspace.runner
         other.require_study()
-        saved_model(workspace)
-        trained_as_set(workspace)
-        validate_on(workspace, other)
-        return current_report(workspace)
+        runner.model()
+        require_openmp()
+        _train_as_set(workspace)
+        model, people = runner.model().saved, Settings.model_validate(other.manifest.settings)
+        if (people.labels is None) != (model.settings.labels is None):
+            raise UsageError(
+                f"Only one of this study and {other.root} has --labels, so their lookup periods are not alike. "
+                "Give both studies labels, or neither."
+            )
+        theirs = definition_for(
+            model, people, workspace.settings.topics, workspace.read, Forgotten.of(other.manifest)
+        )
+        study = OtherStudy(other.root, other.manifest.simulated, events_of(workspace.engine, other), theirs)
+        data = (
+            other.root,
+            study.events.fingerprint,
+            [theirs.value_of(name) for name in ("users", "labels", "forgotten")],
+        )
+        runner.run(table.VALIDATE, workspace.definition, study, data=data)
+        return _report(workspace)
 
 
-def forget(user_ids: str | Sequence[str], out: Location, **options: Unpack[Options]) -> "Forgetting":
-    ids = [user_id.strip() for user_id in ([user_ids] if isinstance(user_ids, str) else user_ids)]
+def forget(user_ids: str | Sequence[str], out: Location, **options: Unpack[Options]) -> Forgetting:
+    ids = [
+        normalize("NFC", user_id.strip())
+        for user_id in ([user_ids] if isinstance(user_ids, str) else user_ids)
+    ]
     if not ids or not all(ids):
         raise UsageError("Give the id of each user to forget.")
-    with _existing(out, options, resume=False) as workspace:
-        from searchlogs.pipeline.stages.forget import forget_users
-
+    with _opened(out, options) as workspace:
+        workspace.study.require_study()
         workspace.will_check = False
-        return forget_users(workspace, ids)
+        with workspace.writing(forget=ids) as erased:
+            assert erased is not None
+            workspace.runner.progress.result(str(erased))
+            return erased
 
 
 def demo(out: Location, **options: Unpack[Options]) -> None:
     """Simulate a log, and run the study on it."""
-    from searchlogs.settings.simulation import SimulationSettings
     from searchlogs.simulation.writer import simulate
 
-    with _opened(out, options) as workspace, tempfile.TemporaryDirectory() as folder:
-        if workspace.manifest.timezone is not None and not workspace.manifest.simulated:
-            raise UsageError(
-                f"{workspace.directory.root} is a study of real logs. Give the demo another --out."
-            )
+    with _opened(out, options) as workspace, scratch_folder() as folder:
+        if workspace.study.manifest.timezone is not None and not workspace.study.manifest.simulated:
+            raise UsageError(f"{workspace.study.root} is a study of real logs. Give the demo another --out.")
         workspace.check_files()
+        require_openmp()
         with workspace.writing():
-            with workspace.progress.stage("simulate"):
-                simulate(SimulationSettings(), Path(folder))
-            load_logs(workspace, find_logs(workspace, [folder]))
-            run_until(workspace, "report")
+            with workspace.runner.progress.stage("simulate"):
+                simulate(SimulationSettings(), folder / "simulation")
+            _load(workspace, _find(workspace, [str(folder / "simulation")]))
+            _run_until(workspace, "report")
 
 
 def _stage(name: str, out: Location, options: Options) -> None:
-    with _existing(out, options, resume=name != "sessionize") as workspace:
-        run_until(workspace, name)
+    with _existing(out, options) as workspace:
+        _run_until(workspace, name)
 
 
-def _listed(logs: Location | Sequence[Location]) -> Sequence[Location]:
-    return [logs] if isinstance(logs, str | os.PathLike) else logs
+def _run_until(workspace: Workspace, last: str) -> None:
+    runner, beyond = workspace.runner, STAGES[STAGES.index(last) + 1 :]
+    if "train" not in beyond:
+        require_openmp()
+    for stage in takewhile(lambda stage: stage.name not in beyond, table.TABLE):
+        if stage is table.SESSIONIZE:
+            runner.progress.result(str(runner.timelines(workspace.definition)))
+        elif stage is table.REPORT:
+            _report(workspace)
+        elif stage.is_on(workspace.settings) and not stage.on_request:
+            result = runner.run(stage, workspace.definition)
+            if isinstance(result, Cohort):
+                runner.progress.result(attrition_table(result.leads))
+            elif stage.name in _WRITTEN:
+                runner.progress.result(_WRITTEN[stage.name].format(workspace.study.root))
+
+
+def _train_as_set(workspace: Workspace) -> None:
+    """Only if the settings or the code call for it. Events that a refresh has added are no reason to."""
+    needed = [
+        stage for stage in table.REPORT.inputs if stage.is_on(workspace.settings) and not stage.on_request
+    ]
+    if not all(workspace.runner.is_as_set(stage, workspace.definition) for stage in needed):
+        _run_until(workspace, "train")
+
+
+def _report(workspace: Workspace) -> dict[str, Any]:
+    runner, simulated = workspace.runner, workspace.study.manifest.simulated
+    metrics = runner.run(table.REPORT, workspace.definition, simulated, data=simulated).metrics()
+    runner.progress.result(summary(metrics))
+    runner.progress.result(f"Report: {workspace.study.path(PAGE)}")
+    return metrics
+
+
+def _find(workspace: Workspace, logs: Sequence[str]) -> Logs:
+    return find_logs(logs, workspace.engine, workspace.study, workspace.settings)
+
+
+def _load(workspace: Workspace, logs: Logs) -> Load:
+    progress, load = workspace.runner.progress, Load(unchanged_files=logs.unchanged_files)
+    if logs.tasks or logs.tables:
+        suite = workspace.suite("events")
+        with progress.stage("ingest"):
+            load = load_logs(
+                logs, workspace.engine, workspace.study, workspace.settings.input, suite, progress.result
+            )
+    else:
+        progress.skipped("ingest")
+    progress.result(str(load))
+    return load
+
+
+def _listed(logs: Location | Sequence[Location]) -> list[str]:
+    return [os.fspath(log) for log in ([logs] if isinstance(logs, str | os.PathLike) else logs)]
 
 
 @contextmanager
-def _opened(out: Location, options: Options) -> Iterator[Workspace]:
+def _opened(out: Location, options: Options, others: Sequence[str] = ()) -> Iterator[Workspace]:
     if unknown := options.keys() - Options.__annotations__.keys():
         raise TypeError(f"Unknown argument {min(unknown)!r}. A setting goes in settings={{...}}.")
     changes = requested_changes(options.get("config"), options.get("settings"))
-    with opened(out, changes, options.get("progress") or Progress()) as workspace:
+    with opened(out, others, changes, options.get("progress") or Progress()) as workspace:
         yield workspace
 
 
 @contextmanager
-def _existing(out: Location, options: Options, resume: bool = True) -> Iterator[Workspace]:
-    with _opened(out, options) as workspace:
-        workspace.directory.require_study()
-        with workspace.writing(resume):
+def _existing(out: Location, options: Options, others: Sequence[str] = ()) -> Iterator[Workspace]:
+    with _opened(out, options, others) as workspace:
+        workspace.study.require_study()
+        with workspace.writing():
             yield workspace
 
 
 @contextmanager
 def _loading(
-    logs: Location | Sequence[Location], out: Location, options: Options, resume: bool = True
+    logs: Location | Sequence[Location], out: Location, options: Options, *, trains: bool = False
 ) -> Iterator[tuple[Workspace, Load]]:
-    with _opened(out, options) as workspace:
+    with _opened(out, options, _listed(logs)) as workspace:
         workspace.check_files()
-        found = find_logs(workspace, _listed(logs))
-        with workspace.writing(resume):
-            yield workspace, load_logs(workspace, found)
+        found = _find(workspace, _listed(logs))
+        if trains:
+            require_openmp()
+        with workspace.writing():
+            yield workspace, _load(workspace, found)

@@ -1,69 +1,74 @@
-"""One command's hold on a study: its directory, its settings and, once needed, Spark."""
+"""One command's hold on a study: its directory, its settings and its engine."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from searchlogs.errors import DataError, SearchlogsError, UsageError, described_without_data
-from searchlogs.frames import error_from_worker
+from searchlogs.definition import Definition
+from searchlogs.engine.choice import engine_for
+from searchlogs.errors import DataError, SearchlogsError, UsageError, explained
+from searchlogs.features.classes import class_names
 from searchlogs.ingest.forgotten import Forgotten
-from searchlogs.pipeline.progress import Progress
-from searchlogs.pipeline.recipe import Recipe
+from searchlogs.model.kinds import KINDS
 from searchlogs.quality import Suite, load_checker
 from searchlogs.resources import CONF_DIR
-from searchlogs.settings.loading import apply_changes
+from searchlogs.settings.loading import apply_changes, named_files
 from searchlogs.settings.study import Settings
+from searchlogs.stages.erasure import Forgetting, begin_erasure, finish_erasure
+from searchlogs.stages.progress import Progress
+from searchlogs.stages.runner import Runner
+from searchlogs.stages.table import COHORT
 from searchlogs.store.directory import StudyDirectory
-from searchlogs.store.files import files_at, is_local, located
-from searchlogs.store.manifest import Output
-from searchlogs.store.spark import require_java, spark_session
-
-if TYPE_CHECKING:
-    from pyspark.sql import DataFrame, SparkSession
+from searchlogs.store.files import LocalFiles, is_local, located
+from searchlogs.store.scratch import clear_abandoned
 
 
 class Workspace:
-    def __init__(self, out: str, changes: Mapping[str, Any], progress: Progress, stack: ExitStack) -> None:
-        self.progress = progress
-        # Whether a quality gate lies ahead, whose library can then load while the JVM starts.
+    def __init__(
+        self,
+        out: str,
+        others: Sequence[str],
+        changes: Mapping[str, Any],
+        progress: Progress,
+        stack: ExitStack,
+    ) -> None:
+        """`others` are the locations that the command reads besides."""
+        # Whether a quality gate lies ahead, whose library can then load while the engine is busy.
         self.will_check = True
-        self._stack = stack
-        if not is_local(out):
-            # The remembered settings are behind Spark, but a mistake in these need not wait for it.
-            apply_changes(Settings, {}, changes)
-        self.directory = self.study_at(out)
-        self.files, self.manifest = self.directory.files, self.directory.manifest
-        self.settings = apply_changes(Settings, self.manifest.settings, changes)
-        if self.manifest.timezone not in (None, self.settings.input.timezone):
+        # A remote study's own settings are behind Spark, but a mistake in the changes need not wait for it.
+        known = StudyDirectory(out, LocalFiles()).manifest.settings if is_local(out) else {}
+        first = apply_changes(Settings, known, changes)
+        self.engine = engine_for(first.engine, [out, *others, *named_files(first)], stack, self._meanwhile)
+        progress.engine_ready(self.engine.tasks)
+        self.study = self.study_at(out)
+        chosen = apply_changes(Settings, self.study.manifest.settings, changes)
+        self._remembered = chosen.model_dump(mode="json", exclude_unset=True)
+        self.settings = _resolved(chosen)
+        if self.study.manifest.timezone not in (None, self.settings.input.timezone):
             raise UsageError(
-                f"input.timezone: this study's times were read in {self.manifest.timezone}. "
+                f"input.timezone: this study's times were read in {self.study.manifest.timezone}. "
                 "Another zone needs a new --out."
             )
+        self.runner = Runner(self.study, self.engine, self.suite, progress)
 
     @cached_property
-    def spark(self) -> "SparkSession":
-        spark = self._stack.enter_context(spark_session(load_checker if self.will_check else tuple))
-        self.progress.spark_ready(spark)
-        return spark
-
-    @cached_property
-    def recipe(self) -> Recipe:
-        return Recipe.load(self.settings, self.read, self.forgotten)
+    def definition(self) -> Definition:
+        return Definition.load(self.settings, self.read, self.forgotten)
 
     @property
     def forgotten(self) -> Forgotten:
-        return Forgotten(self.manifest.salt, frozenset(self.manifest.forgotten))
+        return Forgotten.of(self.study.manifest)
 
     def study_at(self, location: str) -> StudyDirectory:
-        return StudyDirectory(location, files_at(location, lambda: self.spark))
+        return StudyDirectory(location, self.engine.files(location))
 
     def read(self, location: str) -> bytes:
         """A file that the settings name."""
         location = located(location)
         try:
-            return files_at(location, lambda: self.spark).read(location)
+            return self.engine.files(location).read(location)
         except OSError as error:
             keys = [key for key in ("users", "labels") if getattr(self.settings, key) == location]
             advice = (
@@ -75,72 +80,74 @@ class Workspace:
 
     def suite(self, name: str) -> Suite:
         location = getattr(self.settings.quality, name) or str(CONF_DIR / "expectations" / f"{name}.yaml")
-        return Suite.parse(location, self.read(location))
+        return Suite.parse(name, location, self.read(location), self.settings.input.timezone)
 
     def check_files(self) -> None:
         """Read every file that the settings name, so that a mistake in one costs no work."""
-        _ = self.recipe
+        _ = self.definition
         for name in type(self.settings.quality).model_fields:
             self.suite(name)
 
-    def check(self, name: str, frame: "DataFrame", parameters: Mapping[str, Any], details: str = "") -> None:
-        suite = self.suite(name)
-        if failures := suite.failures(frame, parameters):
-            listed = "".join(f"\n  {failure}" for failure in failures)
-            raise DataError(
-                f"The {name} did not pass {suite.source}, so nothing was stored:{listed}{details}"
-            )
-
     @contextmanager
-    def writing(self, resume: bool = True) -> Iterator[None]:
-        """Readers see what was finished when the block ends, or when the data turns out to support no more.
-
-        A command that would not finish an interrupted run must not `resume` it, or it would publish half of one.
-        """
-        require_java()
-        with self.directory.writing():
-            if not resume:
-                self.manifest.working = dict(self.manifest.published)
+    def writing(self, forget: Sequence[str] = ()) -> Iterator[Forgetting | None]:
+        """Readers see the command's results, and the study remembers its settings, when the block ends."""
+        manifest, runner = self.study.manifest, self.runner
+        with self.study.writing(self.settings.storage.group):
+            if forget:
+                begin_erasure(self.study, forget)
+            clear_abandoned()
+            erased = None
+            if manifest.erasing is not None:
+                with runner.progress.stage("forget"):
+                    erased = finish_erasure(runner)
+            if not manifest.published:
+                # There is nothing to spoil yet, and a first run that is killed can go on stage by stage.
+                manifest.settings = self._remembered
             try:
-                yield
-            except DataError:
-                self.directory.publish()
+                yield erased
+            except DataError as error:
+                # The stages that the data did support are worth seeing, but not at the cost of earlier results.
+                if not manifest.published.keys() <= runner.outputs.keys():
+                    raise DataError(f"{error} The study's earlier results and settings are kept.") from None
+                if manifest.published.get(COHORT.name) != runner.outputs.get(COHORT.name):
+                    self._publish()
                 raise
-            if self.manifest.settings != self.settings.model_dump(mode="json"):
-                self.commit()
-            self.directory.publish()
+            self._publish()
 
-    def commit(self) -> None:
-        self.manifest.settings = self.settings.model_dump(mode="json")
-        self.directory.commit()
+    def _publish(self) -> None:
+        self.study.manifest.settings = self._remembered
+        self.study.publish(self.runner.outputs)
 
-    def staged(self, stage: str, fingerprint: str, build: Callable[[Output], None]) -> Output:
-        """The stage's output, which `build` fills in unless one with this fingerprint is there."""
-        output = self.manifest.working.get(stage)
-        if output is None or output.fingerprint != fingerprint:
-            output = self.directory.new_output(stage, fingerprint)
-            with self.progress.stage(stage):
-                build(output)
-            self.manifest.record(stage, output)
-            self.commit()
-        else:
-            self.progress.skipped(stage)
-        return output
+    def _meanwhile(self) -> None:
+        if self.will_check:
+            load_checker()
+
+
+def _resolved(settings: Settings) -> Settings:
+    """With the feature classes spelt out, so that a saved model keeps its own."""
+    classes = settings.features.classes or class_names()
+    for key, chosen, known in (
+        ("features.classes", classes, class_names()),
+        ("model.kind", [settings.model.kind], KINDS),
+    ):
+        if unknown := set(chosen).difference(known):
+            raise UsageError(f"{key}: there is no {min(unknown)}. Accepted: {', '.join(known)}.")
+    return apply_changes(Settings, settings.model_dump(exclude_unset=True), {"features.classes": classes})
 
 
 @contextmanager
 def opened(
-    out: str | os.PathLike[str], changes: Mapping[str, Any], progress: Progress
+    out: str | os.PathLike[str], others: Sequence[str], changes: Mapping[str, Any], progress: Progress
 ) -> Iterator[Workspace]:
     """Whatever fails inside comes out as a SearchlogsError that quotes no data."""
     if not os.fspath(out).strip():
         raise UsageError("--out is empty. Give the study's folder.")
     try:
         with ExitStack() as stack:
-            yield Workspace(located(out), changes, progress, stack)
+            yield Workspace(located(out), others, changes, progress, stack)
     except SearchlogsError:
         raise
     except Exception as error:
         if os.environ.get("SEARCHLOGS_DEBUG"):
             raise
-        raise error_from_worker(error) or SearchlogsError(described_without_data(error)) from None
+        raise explained(error) from None

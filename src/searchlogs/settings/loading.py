@@ -73,6 +73,11 @@ def apply_changes(model: type[Model], remembered: Mapping[str, Any], changes: Ma
         raise UsageError(f"The settings need correcting:\n{problems}") from None
 
 
+def named_files(settings: BaseModel) -> list[str]:
+    values = dict(_flattened(settings.model_dump()))
+    return [values[key] for key, words in _FILE_SETTINGS.items() if values[key] not in (None, *words)]
+
+
 def _read_settings_file(path: Path) -> Mapping[str, Any]:
     try:
         content = yaml.safe_load(path.read_bytes())

@@ -1,7 +1,7 @@
 """Every setting of a study. conf/study.yaml shows the same defaults with their meanings."""
 
 from datetime import date
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, field_validator
 
@@ -9,19 +9,6 @@ from searchlogs.settings.evaluation import EvaluationSettings, Rate
 from searchlogs.settings.input import InputSettings
 from searchlogs.settings.section import Section
 from searchlogs.settings.topics import TopicSettings
-
-FeatureClass = Literal[
-    "Demographic",
-    "SearchHistory",
-    "QueryTopic",
-    "URLTopic",
-    "QueryURLTopic",
-    "SymptomGeneral",
-    "SymptomSpecific",
-    "Temporal",
-    "RiskFactor",
-]
-FEATURE_CLASSES: tuple[FeatureClass, ...] = get_args(FeatureClass)
 
 Weeks = Annotated[int, Field(ge=1, le=520)]
 Days = Annotated[int, Field(ge=1, le=36_500)]
@@ -61,7 +48,8 @@ class MatchingSettings(Section):
 
 
 class FeatureSettings(Section):
-    classes: tuple[FeatureClass, ...] = FEATURE_CLASSES
+    # None stands for all that there are.
+    classes: tuple[str, ...] | None = None
     window_days: Days = 28
     half_life_days: tuple[Days, ...] = Field((14, 56), max_length=8)
     estimate_demographics: bool = True
@@ -69,10 +57,13 @@ class FeatureSettings(Section):
 
     @field_validator("classes")
     @classmethod
-    def _keep_search_history(cls, classes: tuple[FeatureClass, ...]) -> tuple[FeatureClass, ...]:
-        if "SearchHistory" not in classes:
+    def _keep_search_history(cls, classes: tuple[str, ...] | None) -> tuple[str, ...] | None:
+        if classes is not None and "SearchHistory" not in classes:
             raise ValueError("must include SearchHistory, whose counts say when other features are missing")
-        return tuple(name for name in FEATURE_CLASSES if name in classes)
+        return classes and tuple(sorted(set(classes)))
+
+    def has(self, feature_class: str) -> bool:
+        return self.classes is None or feature_class in self.classes
 
     @field_validator("half_life_days")
     @classmethod
@@ -81,6 +72,7 @@ class FeatureSettings(Section):
 
 
 class ModelSettings(Section):
+    kind: str = "boosting"
     folds: int = Field(10, ge=2, le=100)
     max_features: PositiveInt = 60
     trees: PositiveInt = 50
@@ -119,7 +111,13 @@ class QualitySettings(Section):
     features: str | None = None
 
 
+class StorageSettings(Section):
+    group: str | None = Field(None, min_length=1)
+
+
 class Settings(Section):
+    # It changes no result, so it holds for one command, and is neither remembered nor reported.
+    engine: Literal["auto", "local", "spark"] = Field("auto", exclude=True)
     seed: NonNegativeInt = 0
     ontology: str = "pancreatic_cancer"
     users: str | None = None
@@ -135,3 +133,4 @@ class Settings(Section):
     experiments: ExperimentSettings = ExperimentSettings()
     scoring: ScoringSettings = ScoringSettings()
     quality: QualitySettings = QualitySettings()
+    storage: StorageSettings = StorageSettings()

@@ -1,1 +1,1 @@
-"""The Spark session, and everything that touches a study directory."""
+"""A study directory: its files, its manifest, and the commits that change them."""

@@ -1,16 +1,18 @@
 """A study directory: reading its manifest, committing to it, and keeping its public files in step."""
 
-import fcntl
 import json
+import os
 import re
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
 from searchlogs.errors import SearchlogsError, UsageError
 from searchlogs.store.files import Files, is_local
-from searchlogs.store.manifest import FORMAT_VERSION, Manifest, Output
+from searchlogs.store.manifest import FORMAT_VERSION, Manifest, Output, upgraded
 
 _MANIFESTS = "_study"
 _HELD_NUMBERS = 100
@@ -20,8 +22,6 @@ EVENTS, REJECTED = "events", "rejected"
 FEATURES = "features"
 STAGED_FEATURES = "rows/part=cohort"
 CATALOGUE = "_catalogue.json"
-_COPIED = ("model.json", "metrics.json", "report.html", "refreshes.json")
-_COPIED_FOLDER = "tables"
 
 
 class StudyDirectory:
@@ -44,35 +44,31 @@ class StudyDirectory:
     def inside(self, output: Output, *names: str) -> str:
         return self.path("/".join([_OUTPUTS, output.folder, *names]))
 
-    def new_output(self, stage: str, fingerprint: str = "") -> Output:
+    def new_output(self, stage: str) -> Output:
         """A fresh folder, which is deleted unless a manifest comes to name it."""
-        return Output(folder=f"{stage}-{secrets.token_hex(6)}", fingerprint=fingerprint)
-
-    def feature_file(self, output: Output, name: str) -> str:
-        """Where one of the cohort's feature files is now: publishing moves them."""
-        staged = self.inside(output, f"{STAGED_FEATURES}/{name}")
-        return staged if self.files.exists(staged) else self.path(f"{FEATURES}/{name}")
-
-    def feature_files(self, output: Output, lead: int) -> list[str]:
-        names = [name for name in output.facts["files"] if name.startswith(f"lead_weeks={lead}/")]
-        return [self.feature_file(output, name) for name in names]
+        return Output(folder=f"{stage}-{secrets.token_hex(6)}")
 
     def has_changed(self) -> bool:
         """Whether another run has committed since the manifest was read."""
         return self._latest()[0] != self._number
 
     @contextmanager
-    def writing(self) -> Iterator[None]:
+    def writing(self, group: str | None = None) -> Iterator[None]:
         """Become the study's one writer, and finish whatever a killed run left half done."""
         self._refuse_other_content()
-        with self._locked():
+        with _umask(0o007 if group else 0o077), self._locked():
             if self.has_changed():
                 raise self._busy()
             if not self.is_study or not is_local(self.root):
                 # Other file systems have no lock. Taking the next number makes an earlier writer's commit fail.
                 self.commit()
+            self.files.restrict(self.root, group)
             self._settle()
-            yield
+            try:
+                yield
+            finally:
+                # A JVM that was already running has a umask of its own.
+                self.files.restrict(self.root, group)
 
     def commit(self) -> None:
         try:
@@ -85,12 +81,12 @@ class StudyDirectory:
             self.files.write(self._manifest_path(self._number - 1), b"")
             self.files.delete(self._manifest_path(self._number - _HELD_NUMBERS))
 
-    def publish(self) -> None:
-        """Show readers everything that is finished, in one commit."""
-        if self.manifest.published != self.manifest.working:
-            self.manifest.published = {
-                name: out.model_copy(deep=True) for name, out in self.manifest.working.items()
-            }
+    def publish(self, results: Mapping[str, Output]) -> None:
+        """Show readers these results in place of the last ones, in one commit."""
+        manifest = self.manifest
+        withdrawn = _public_files(manifest.published) - _public_files(results)
+        manifest.published, manifest.unpublished, manifest.retired = dict(results), {}, sorted(withdrawn)
+        if manifest != self._latest()[1]:
             self.commit()
         self._settle()
 
@@ -108,7 +104,7 @@ class StudyDirectory:
             raise SearchlogsError(f"{path} is damaged. Restore the study from a backup.") from None
         if content["format_version"] > FORMAT_VERSION:
             raise UsageError(f"{self.root} was written by a newer searchlogs. Upgrade to open it.")
-        return number, Manifest.model_validate(content)
+        return number, upgraded(content)
 
     def _busy(self) -> SearchlogsError:
         return SearchlogsError(f"{self.root}: another run is using this study. Try again when it ends.")
@@ -133,48 +129,71 @@ class StudyDirectory:
             yield
             return
         Path(self.path(_MANIFESTS)).mkdir(parents=True, exist_ok=True)
-        # The system releases this lock when its process ends, however it ends.
-        with Path(self.path(f"{_MANIFESTS}/lock")).open("w") as lock:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise self._busy() from None
+        try:
+            # The system releases this lock when its process ends, however it ends.
+            held = FileLock(self.path(f"{_MANIFESTS}/lock"), blocking=False).acquire()
+        except Timeout:
+            raise self._busy() from None
+        with held:
             yield
 
     def _settle(self) -> None:
         """Make the directory match the manifest. Safe to repeat after a crash at any point."""
         if self.files.exists(self._manifest_path(self._number + 1)):
             raise self._taken_over()
-        published = self.manifest.published
-        copies = {name: output for output in published.values() for name in output.public}
-        tables = [f"{_COPIED_FOLDER}/{name}" for name in self.files.names(self.path(_COPIED_FOLDER))]
-        for name in {*_COPIED, *tables} - set(copies):
-            self.files.delete(self.path(name))
-        self._move_features(published.get(FEATURES))
-        for name, output in copies.items():
-            content = self.files.read(self.inside(output, name))
-            if not self.files.exists(self.path(name)) or self.files.read(self.path(name)) != content:
-                self.files.write(self.path(name), content)
-        named = {output.folder for output in [*published.values(), *self.manifest.working.values()]}
+        manifest = self.manifest
+        self._retire(manifest.retired)
+        if FEATURES in manifest.published:
+            self._move_features(self.inside(manifest.published[FEATURES], STAGED_FEATURES))
+        for output in manifest.published.values():
+            for name in output.public:
+                content = self.files.read(self.inside(output, name))
+                if not self.files.exists(self.path(name)) or self.files.read(self.path(name)) != content:
+                    self.files.write(self.path(name), content)
+        named = {output.folder for output in [*manifest.published.values(), *manifest.unpublished.values()]}
         for folder in set(self.files.names(self.path(_OUTPUTS))) - named:
             self.files.delete(self.path(f"{_OUTPUTS}/{folder}"))
 
-    def _move_features(self, output: Output | None) -> None:
+    def _retire(self, names: list[str]) -> None:
+        if not names:
+            return
         public = self.path(FEATURES)
-        if output is not None and not self.files.exists(self.inside(output, STAGED_FEATURES)):
-            return
-        # Spark gives every file a name of its own, so names tell this run's files from an earlier run's.
-        present = {entry.name for entry in self.files.walk(public) if entry.name.endswith(".parquet")}
-        if self.files.exists(public) and (output is None or not present & set(output.facts["files"])):
+        present = {f"{FEATURES}/{entry.name}" for entry in self.files.walk(public)}
+        # Hadoop leaves checksums and markers beside the files that it writes.
+        others = {name for name in present.difference(names) if not re.search(r"/[._][^/]*$", name)}
+        if present.intersection(names) and not others:
+            # At once, so that no reader finds half of them.
             self.files.move(public, self.inside(self.new_output("retired"), FEATURES))
-        if output is None:
+        for name in names:
+            self.files.delete(self.path(name))
+        self.manifest.retired = []
+        self.commit()
+
+    def _move_features(self, staged: str) -> None:
+        if not self.files.exists(staged):
             return
-        staged = self.inside(output, STAGED_FEATURES)
+        public = self.path(FEATURES)
         if not self.files.exists(public):
             self.files.move(staged, public)
             return
-        # An object store moves a folder file by file, and was interrupted.
+        # Someone keeps files of their own there, or an object store, which moves file by file, was interrupted.
         for entry in self.files.walk(staged):
-            if not self.files.exists(f"{public}/{entry.name}"):
-                self.files.move(f"{staged}/{entry.name}", f"{public}/{entry.name}")
+            self.files.delete(f"{public}/{entry.name}")
+            self.files.move(f"{staged}/{entry.name}", f"{public}/{entry.name}")
         self.files.delete(staged)
+
+
+def _public_files(results: Mapping[str, Output]) -> set[str]:
+    # Every run gives its feature files new names.
+    moved = [CATALOGUE, *results[FEATURES].facts["files"]] if FEATURES in results else []
+    copied = {name for output in results.values() for name in output.public}
+    return copied | {f"{FEATURES}/{name}" for name in moved}
+
+
+@contextmanager
+def _umask(mask: int) -> Iterator[None]:
+    before = os.umask(mask)
+    try:
+        yield
+    finally:
+        os.umask(before)

@@ -1,68 +1,112 @@
 """The sessionize stage: tag events where they lie, then shuffle the records by user once."""
 
+import json
 from collections.abc import Iterator
+from contextlib import ExitStack
 from functools import partial
-from typing import TYPE_CHECKING, cast
+from typing import Self
 
 import pyarrow as pa
+import pyarrow.compute as pc
+from pydantic import Field
 
+from searchlogs.definition import Definition
+from searchlogs.engine.protocol import Kernel, Part, Rows, buckets_for, by_user
+from searchlogs.engine.results import Place, Result
 from searchlogs.errors import DataError
-from searchlogs.frames import map_batches, map_partitions
-from searchlogs.schemas import TIMELINE_PIECES, TIMELINES
+from searchlogs.ingest.forgotten import Forgotten
+from searchlogs.ingest.stored import StoredTable
+from searchlogs.schemas import EVENTS, FRAGMENTS, TIMELINES
 from searchlogs.tagging.normalise import normalise
-from searchlogs.timelines.encoding import Tagger, timeline_pieces
+from searchlogs.timelines.encoding import Tagger, encoded
 from searchlogs.timelines.history import Rules
-from searchlogs.timelines.merging import merged_timelines, timelines_before
-
-if TYPE_CHECKING:
-    from pyspark import Accumulator, AccumulatorParam
-    from pyspark.sql import DataFrame
+from searchlogs.timelines.merging import merged_timelines
 
 # Each region is a feature.
 MAX_STATES = 5000
+_ROWS, _SOURCES = "rows", "sources.json"
+_RECORD_PILE, _STATE_PILE = "records", "states"
+_STATES = pa.schema({"state": pa.string()})
 
 
-class _Union:
-    """How Spark adds up sets. A task that runs twice does no harm to a union."""
+class Timelines(Result):
+    users: int
+    queries: int
+    sessions: int
+    last_at: int
+    states: list[str]
+    # What each batch goes through as it is read, for an experiment that is to see less.
+    view: Kernel | None = Field(None, exclude=True)
 
-    def zero(self, _: set[str]) -> set[str]:
-        return set()
+    def rows(self) -> Rows:
+        rows = (self.folder / _ROWS).rows()
+        return rows.map(self.view) if self.view else rows
 
-    def addInPlace(self, total: set[str], more: set[str]) -> set[str]:
-        return total | more
+    def columns(self, *names: str) -> pa.Table:
+        """Of every stored timeline."""
+        return _columns(self.folder, *names)
+
+    def seen_through(self, view: Kernel) -> Self:
+        return self.model_copy(update={"view": view})
+
+    def __str__(self) -> str:
+        return f"{self.users:,} users, {self.queries:,} queries, {self.sessions:,} sessions."
 
 
 def build_timelines(
-    events: "DataFrame", tagger: Tagger, rules: Rules, partitions: int, earlier: "DataFrame | None" = None
-) -> tuple["DataFrame", "Accumulator[set[str]]"]:
-    """The timelines and, once those have been computed, the events' distinct regions.
+    definition: Definition, folder: Place, events: StoredTable, earlier: Timelines | None = None
+) -> Timelines:
+    """`earlier` timelines, which must have been tagged alike, are built on if no event has gone since."""
+    rules, snapshot = Rules.of(definition), events.snapshot
+    # With deletion vectors, files do not say which rows there are.
+    sources = None if snapshot.masked else sorted(snapshot.files)
+    taken_in = json.loads((earlier.folder / _SOURCES).read()) if earlier else None
+    if sources is None or taken_in is None or not set(taken_in) < set(sources):
+        earlier, taken_in = None, []
 
-    `earlier` holds timelines that the events add to. A timeline is itself a piece, so it needs no tagging.
-    """
-    states = events.sparkSession.sparkContext.accumulator(
-        set[str](), cast("AccumulatorParam[set[str]]", _Union())
+    buckets = buckets_for(folder.engine, snapshot.rows)
+    tagger = Tagger(definition.ontology, definition.topics, rules.layout)
+    new = events.read(EVENTS, snapshot.files.keys() - taken_in)
+    with ExitStack() as stack:
+        sorted_out = [new.set_aside(partial(_tagged, tagger, definition.forgotten, buckets))]
+        if earlier:
+            # A timeline is itself a fragment, so it needs no tagging.
+            sorted_out.append(earlier.rows().set_aside(partial(_as_fragments, buckets)))
+        piles, *others = map(stack.enter_context, sorted_out)
+        merged = piles.buckets(_RECORD_PILE, buckets, *others).map(partial(merged_timelines, rules))
+        merged.write((folder / _ROWS).location, TIMELINES)
+        states = piles.rows(_STATE_PILE).collect(_STATES)["state"].to_pylist()
+    (folder / _SOURCES).write(json.dumps(sources).encode())
+
+    users = _columns(folder, "queries", "sessions", "last_at")
+    return Timelines(
+        folder=folder,
+        users=len(users),
+        queries=pc.sum(users["queries"]).as_py(),
+        sessions=pc.sum(users["sessions"]).as_py(),
+        last_at=pc.max(users["last_at"]).value,
+        states=sorted({*states, *(earlier.states if earlier else ())}),
     )
-    pieces = map_batches(events, partial(_pieces, tagger, states), TIMELINE_PIECES)
-    if earlier is not None:
-        pieces = pieces.union(earlier.select(*TIMELINE_PIECES.names))
-    by_user = pieces.repartition(partitions, "user_id")
-    return map_partitions(by_user, partial(merged_timelines, rules), TIMELINES), states
 
 
-def as_known_at(timelines: "DataFrame", rules: Rules, moment: int) -> "DataFrame":
-    return map_batches(timelines, partial(_cut, rules, moment), TIMELINES)
+def _columns(folder: Place, *names: str) -> pa.Table:
+    schema = pa.schema([TIMELINES.field(name) for name in names])
+    return (folder / _ROWS).rows(schema).collect(schema)
 
 
-def _pieces(tagger: Tagger, states: "Accumulator[set[str]]", events: pa.Table) -> Iterator[pa.Table]:
-    seen = set(normalise(events["state"].unique().drop_null()).to_pylist()) - {""}
-    if len(seen) > MAX_STATES:
+def _tagged(tagger: Tagger, forgotten: Forgotten, buckets: int, events: pa.Table) -> Iterator[Part]:
+    # They are here only if another program has put them back, or if their erasure from another study is not done.
+    if not len(events := forgotten.removed_from(events)):
+        return
+    states = set(normalise(events["state"].unique().drop_null()).to_pylist()) - {""}
+    if len(states) > MAX_STATES:
         raise DataError(
             f"The state column has more than {MAX_STATES:,} regions, the limit. Load the logs into a new "
             "study with input.columns.state set to a coarser column, or without that column."
         )
-    states.add(seen)
-    yield from timeline_pieces(tagger, events)
+    yield Part(_STATE_PILE, pa.table([sorted(states)], schema=_STATES))
+    yield from _as_fragments(buckets, encoded(tagger, events))
 
 
-def _cut(rules: Rules, moment: int, timelines: pa.Table) -> Iterator[pa.Table]:
-    yield timelines_before(rules, moment, timelines)
+def _as_fragments(buckets: int, records: pa.Table) -> Iterator[Part]:
+    return by_user(_RECORD_PILE, buckets, records.select(FRAGMENTS.names).cast(FRAGMENTS))

@@ -1,6 +1,6 @@
 """Turning a batch of events into records. Each distinct text in the batch is tagged once."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -33,7 +33,7 @@ def short_hashes(texts: pa.Array) -> NDArray[np.uint32]:
     return np.maximum(hash_strings(texts).astype(np.uint32), 1)
 
 
-def timeline_pieces(tagger: Tagger, events: pa.Table) -> Iterator[pa.Table]:
+def encoded(tagger: Tagger, events: pa.Table) -> pa.Table:
     """One row for each user in the batch, with their records in any order."""
     queries, query_of_row = _distinct(events["query"])
     urls, url_of_row = _distinct(events["url"])
@@ -50,13 +50,13 @@ def timeline_pieces(tagger: Tagger, events: pa.Table) -> Iterator[pa.Table]:
     users, user_of_row = _distinct(events["user_id"])
     if (np.diff(user_of_row) < 0).any():
         records = rec.take(records, np.argsort(user_of_row, kind="stable"))
-    yield pa.table({"user_id": users, "records": rec.pack(records, offsets_of(np.bincount(user_of_row)))})
+    return pa.table({"user_id": users, "records": rec.pack(records, offsets_of(np.bincount(user_of_row)))})
 
 
 def _distinct(column: pa.ChunkedArray) -> tuple[pa.Array, NDArray[np.int32]]:
     """The distinct values, and each row's position among them. A null's is one past the last."""
-    encoded = column.combine_chunks().dictionary_encode()
-    return encoded.dictionary, encoded.indices.fill_null(len(encoded.dictionary)).to_numpy()
+    codes = column.combine_chunks().dictionary_encode()
+    return codes.dictionary, codes.indices.fill_null(len(codes.dictionary)).to_numpy()
 
 
 def _copy_column(

@@ -9,7 +9,8 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from searchlogs.days import to_clock
-from searchlogs.segments import DAY, NEVER, Bools, Ints, first_at_or_after, first_of_each, starts_run
+from searchlogs.definition import Definition
+from searchlogs.segments import DAY, MINUTE, NEVER, Bools, Ints, first_at_or_after, first_of_each, starts_run
 from searchlogs.timelines import records as rec
 
 
@@ -20,6 +21,15 @@ class Rules:
     timezone: str
     # Off when labels come from a file: then no query gives the label away by construction.
     withhold_disease: bool
+
+    @classmethod
+    def of(cls, definition: Definition) -> "Rules":
+        settings, layout = (
+            definition.settings,
+            rec.Layout(len(definition.ontology.concept_ids), definition.hashed_inputs),
+        )
+        gap = round(settings.sessions.gap_minutes * MINUTE)
+        return cls(layout, gap, settings.input.timezone, withhold_disease=definition.labels is None)
 
 
 class Clicks(NamedTuple):

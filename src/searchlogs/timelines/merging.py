@@ -1,4 +1,4 @@
-"""Joining pieces into whole timelines. Any split of the same rows into pieces gives the same bytes."""
+"""Joining fragments into whole timelines. Any split of the same rows into fragments gives the same bytes."""
 
 from collections.abc import Iterator
 
@@ -23,11 +23,11 @@ from searchlogs.timelines.history import Rules, session_starts
 MAX_ROWS_PER_USER = 20_000_000
 
 
-def merged_timelines(rules: Rules, pieces: pa.Table) -> Iterator[pa.Table]:
-    """`pieces` must hold every piece of each of its users."""
-    records, piece_offsets = rec.unpack(pieces["records"], rules.layout)
-    users = pieces["user_id"].combine_chunks().dictionary_encode()
-    user = np.repeat(users.indices.to_numpy(), np.diff(piece_offsets))
+def merged_timelines(rules: Rules, fragments: pa.Table) -> Iterator[pa.Table]:
+    """`fragments` must hold every fragment of each of its users."""
+    records, fragment_offsets = rec.unpack(fragments["records"], rules.layout)
+    users = fragments["user_id"].combine_chunks().dictionary_encode()
+    user = np.repeat(users.indices.to_numpy(), np.diff(fragment_offsets))
     if np.bincount(user).max() > MAX_ROWS_PER_USER:
         raise DataError(
             f"One user_id has more than {MAX_ROWS_PER_USER:,} rows, the limit. It probably stands for "
@@ -59,6 +59,8 @@ def _resolve_ties(records: rec.Records, user: Ints, tied: Ints) -> Ints:
     if len(tied) == 0:
         return tied
     rows = rec.take(records, tied)
+    # The rows of one user at one time share a number. Within it they are sorted by kind, then by text and URL,
+    # so that a query's clicks stand together, and so do copies of one row.
     moment = np.cumsum(starts_run(user[tied], rows["time"]))
     # A query that names the disease sorts last among queries, so a click at that moment is withheld with it.
     kind = np.where(rows["flags"] & rec.CLICK_ONLY, 2, (rows["flags"] & rec.NAMES_DISEASE) > 0)

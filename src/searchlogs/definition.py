@@ -1,0 +1,93 @@
+"""All that decides a study's results apart from its events: the settings, and the files that they name."""
+
+import hashlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from operator import attrgetter
+from typing import Any
+
+import pyarrow as pa
+from pyarrow import csv
+
+from searchlogs.ingest.forgotten import Forgotten
+from searchlogs.ingest.readers.people import read_labels, read_users
+from searchlogs.settings.loading import apply_changes
+from searchlogs.settings.study import Settings
+from searchlogs.store.files import is_local
+from searchlogs.store.scratch import scratch_folder
+from searchlogs.tagging.ontology import Ontology, load_ontology
+from searchlogs.topics.tagger import TopicTagger, load_topic_tagger
+
+
+@dataclass(frozen=True)
+class Definition:
+    settings: Settings
+    ontology: Ontology
+    topics: TopicTagger
+    users: pa.Table | None
+    labels: pa.Table | None
+    forgotten: Forgotten
+    # Whether timelines carry the hashed words and hosts from which demographics are estimated.
+    hashed_inputs: bool
+
+    @classmethod
+    def load(
+        cls,
+        settings: Settings,
+        read: Callable[[str], bytes],
+        forgotten: Forgotten,
+        ontology: Ontology | None = None,
+    ) -> "Definition":
+        users, labels = (
+            None
+            if location is None
+            else forgotten.removed_from(parse(location, read(location), settings.input))
+            for location, parse in ((settings.users, read_users), (settings.labels, read_labels))
+        )
+        ontology = ontology or read_ontology(settings.ontology, read)
+        features = settings.features
+        known = (
+            0
+            if users is None
+            else len(users) - min(users[name].null_count for name in ("age_group", "gender"))
+        )
+        estimates = (
+            features.estimate_demographics
+            and features.has("Demographic")
+            and known >= features.min_known_users
+        )
+        return cls(
+            settings, ontology, load_topic_tagger(settings.topics, read), users, labels, forgotten, estimates
+        )
+
+    def changed(self, changes: Mapping[str, Any]) -> "Definition":
+        """With other settings, by their dotted names. No file is read again."""
+        return replace(self, settings=apply_changes(Settings, self.settings.model_dump(), changes))
+
+    def value_of(self, name: str) -> object:
+        """What a stage's fingerprint takes for a setting: for one that names a file, the content."""
+        if name in ("users", "labels"):
+            return _content_digest(getattr(self, name))
+        if name == "topics":
+            return self.topics.fingerprint
+        if name == "forgotten":
+            return sorted(self.forgotten.hashes)
+        return attrgetter(name)(self if name in ("ontology", "hashed_inputs") else self.settings)
+
+
+def _content_digest(table: pa.Table | None) -> str | None:
+    """Of what was read, so that saving the file another way redoes nothing."""
+    if table is None:
+        return None
+    text = pa.BufferOutputStream()
+    csv.write_csv(table, text)
+    return hashlib.sha256(text.getvalue()).hexdigest()
+
+
+def read_ontology(location: str, read: Callable[[str], bytes]) -> Ontology:
+    if is_local(location):
+        return load_ontology(location)
+    with scratch_folder() as folder:
+        copy = folder / location.rsplit("/", 1)[-1]
+        copy.write_bytes(read(location))
+        return load_ontology(str(copy))

@@ -1,0 +1,151 @@
+"""Rows as tasks for the pool, which spill to Arrow streams and write Parquet."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple, Self, TypeVar
+from uuid import uuid4
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from searchlogs.engine.local.pool import Pool
+from searchlogs.engine.protocol import FEW_BYTES, Part, Rows, Source, Step, Tables, as_tasks, packed, unpacked
+from searchlogs.store.scratch import scratch_folder
+
+Task = Callable[[], Tables]
+Item = TypeVar("Item")
+
+# A row may hold a whole timeline, so small row groups are what bounds the memory of readers.
+_GROUP_BYTES = 128 << 20
+# Dictionaries and statistics of other columns cost time and save nothing.
+_REPETITIVE = ["user_id", "url", "state", "query_topic", "url_topic", "source", "reason"]
+
+
+@dataclass(frozen=True)
+class LocalRows(Rows):
+    pool: Pool
+    tasks: Sequence[Source]
+
+    def through(self, step: Step) -> Self:
+        return replace(self, tasks=[Source(size, partial(_stepped, step, read)) for size, read in self.tasks])
+
+    def union(self, *others: Self) -> Self:
+        return replace(self, tasks=[task for rows in (self, *others) for task in rows.tasks])
+
+    def batches(self) -> Iterator[pa.Table]:
+        return (table for task in self.tasks for table in task.read())
+
+    def gather(self) -> list[pa.Table]:
+        found = self._run(_packed)
+        return [unpacked(content) for contents in found for content in contents]
+
+    def write(self, folder: str, schema: pa.Schema, by: Sequence[str] = (), rows_per_file: int = 0) -> None:
+        self.write_files(folder, schema, "snappy", by, rows_per_file)
+
+    def write_files(
+        self, folder: str, schema: pa.Schema, compression: str, by: Sequence[str] = (), rows_per_file: int = 0
+    ) -> list[Path]:
+        write = partial(_written, Path(folder), schema, compression, by, rows_per_file)
+        return [file for files in self._run(write) for file in files]
+
+    @contextmanager
+    def set_aside(self, sort: Callable[[pa.Table], Iterable[Part]]) -> Iterator["LocalPiles"]:
+        with scratch_folder() as folder:
+            found = self._run(partial(_spilled, sort, folder))
+            yield LocalPiles(self.pool, [spill for spills in found for spill in spills])
+
+    def _run(self, finish: Callable[[Task], list[Item]]) -> list[list[Item]]:
+        if len(self.tasks) == 1 or sum(task.size for task in self.tasks) < FEW_BYTES:
+            return [finish(task.read) for task in self.tasks]
+        return self.pool.run([partial(finish, task.read) for task in self.tasks])
+
+
+class _Spill(NamedTuple):
+    pile: str
+    bucket: int
+    file: str
+    start: int
+    size: int
+
+    def read(self) -> Tables:
+        with pa.OSFile(self.file) as file:
+            file.seek(self.start)
+            yield unpacked(file.read_buffer(self.size))
+
+
+@dataclass(frozen=True)
+class LocalPiles:
+    pool: Pool
+    spills: list[_Spill]
+
+    def rows(self, pile: str) -> LocalRows:
+        sources = [Source(spill.size, spill.read) for spill in self.spills if spill.pile == pile]
+        return LocalRows(self.pool, as_tasks(sources, self.pool.workers))
+
+    def buckets(self, pile: str, batches: int, *others: Self) -> LocalRows:
+        shares = defaultdict(list)
+        for spill in (spill for piles in (self, *others) for spill in piles.spills if spill.pile == pile):
+            shares[spill.bucket % batches].append(spill)
+        tasks = [
+            Source(sum(spill.size for spill in share), partial(_joined, share)) for share in shares.values()
+        ]
+        return LocalRows(self.pool, sorted(tasks, key=lambda task: -task.size))
+
+
+def _stepped(step: Step, task: Task) -> Tables:
+    return step(task())
+
+
+def _packed(task: Task) -> list[pa.Buffer]:
+    """Pickling a slice of a table would send all of it."""
+    return [packed(table) for table in task()]
+
+
+def _spilled(sort: Callable[[pa.Table], Iterable[Part]], folder: Path, task: Task) -> list[_Spill]:
+    with (folder / str(uuid4())).open("wb") as file:
+        return [
+            _Spill(part.pile, part.bucket, file.name, file.tell(), file.write(packed(part.table)))
+            for table in task()
+            for part in sort(table)
+        ]
+
+
+def _joined(spills: list[_Spill]) -> Tables:
+    yield pa.concat_tables(table for spill in spills for table in spill.read())
+
+
+def _written(
+    folder: Path, schema: pa.Schema, compression: str, by: Sequence[str], rows_per_file: int, task: Task
+) -> list[Path]:
+    """Arrow's own partitioned writer queues batches by their rows, not bytes, so it has no bound on memory."""
+    stored = pa.schema(field for field in schema if field.name not in by)
+    writers: dict[Path, pq.ParquetWriter] = {}
+    rows: dict[Path, int] = {}
+    files = []
+    for table in task():
+        place = folder.joinpath(*(f"{name}={table[name][0]}" for name in by))
+        if place in writers and 0 < rows_per_file < rows[place] + len(table):
+            writers.pop(place).close()
+        if place not in writers:
+            place.mkdir(parents=True, exist_ok=True)
+            files.append(place / f"part-{uuid4()}.parquet")
+            rows[place], writers[place] = (
+                0,
+                pq.ParquetWriter(
+                    pa.OSFile(str(files[-1]), "wb"),
+                    stored,
+                    compression=compression,
+                    use_dictionary=_REPETITIVE,
+                    write_statistics=["timestamp"],
+                ),
+            )
+        group_rows = max(1, len(table) * _GROUP_BYTES // max(table.nbytes, 1))
+        writers[place].write_table(table.select(stored.names).cast(stored), group_rows)
+        rows[place] += len(table)
+    for writer in writers.values():
+        writer.close()
+    return files

@@ -1,0 +1,1 @@
+"""Spark, with delta-spark. No other package imports pyspark, and only `jvm` makes private calls."""

@@ -1,0 +1,57 @@
+"""A study's two Delta tables, `events` and `rejected`, which other programs may have changed."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import partial
+
+import pyarrow as pa
+
+from searchlogs.engine.delta import Snapshot
+from searchlogs.engine.protocol import DeltaTable, Engine, Rows, conformed
+from searchlogs.errors import DataError
+from searchlogs.hashing import digest
+from searchlogs.store.manifest import Manifest
+
+
+@dataclass(frozen=True)
+class StoredTable:
+    engine: Engine
+    delta: DeltaTable
+    snapshot: Snapshot
+
+    @classmethod
+    def at(cls, engine: Engine, location: str) -> "StoredTable | None":
+        delta = engine.delta(location)
+        snapshot = delta.snapshot()
+        if snapshot and snapshot.obstacles:
+            raise DataError(
+                f"Another program has turned on {' and '.join(snapshot.obstacles)} for {location}, which a study's "
+                "own tables cannot have. Load it as a log into a new study."
+            )
+        return cls(engine, delta, snapshot) if snapshot else None
+
+    @property
+    def fingerprint(self) -> str:
+        """A file's rows never change, unless a deletion vector hides some."""
+        return digest(sorted(self.snapshot.files), self.snapshot.masked and self.snapshot.version)
+
+    def read(self, schema: pa.Schema, names: Iterable[str] | None = None) -> Rows:
+        """At least the rows of the files with these names."""
+        if self.snapshot.masked:
+            return self.delta.read().map(partial(conformed, schema))
+        files = self.snapshot.files
+        sizes = {
+            f"{self.delta.location}/{name}": files[name].size
+            for name in sorted(files if names is None else names)
+        }
+        return self.engine.read_parquet(sizes, schema)
+
+
+def note_losses(manifest: Manifest, events: StoredTable | None) -> None:
+    """After a RESTORE or a DELETE, no loaded file can be trusted to be in the table."""
+    found = (events.snapshot.id, events.snapshot.rows) if events else None
+    if not found or not found[1]:
+        manifest.loaded, manifest.to_reload = {}, []
+    elif manifest.events and (found[0] != manifest.events[0] or found[1] < manifest.events[1]):
+        manifest.to_reload = list(manifest.loaded)
+    manifest.events = found
