@@ -1,5 +1,6 @@
 """Time a command in a fresh process, with the peak memory of everything that it starts."""
 
+import os
 import re
 import subprocess
 import sys
@@ -32,12 +33,12 @@ class Measurement(NamedTuple):
         return f"{self.seconds:.1f} s, {self.peak_bytes / 1e9:.1f} GB"
 
 
-def measured(command: list[str]) -> Measurement:
+def measured(command: list[str], environment: dict[str, str] | None = None) -> Measurement:
     with tempfile.TemporaryDirectory() as folder:
         stdout, stderr = Path(folder, "stdout"), Path(folder, "stderr")
         with stdout.open("w") as out, stderr.open("w") as err:
             started, peaks = time.perf_counter(), {"": 0}
-            process = subprocess.Popen(list(map(str, command)), stdout=out, stderr=err)
+            process = subprocess.Popen(list(map(str, command)), stdout=out, stderr=err, env=os.environ | (environment or {}))
         while process.poll() is None:
             stage = ["", *re.findall(r"(\w+): started", stderr.read_text(errors="replace"))][-1]
             with suppress(psutil.Error):

@@ -39,7 +39,8 @@ _COUNTS = pa.schema([(name, pa.int64()) for name in ("number", "judged", "unexpe
 def load_checker() -> None:
     """Importing Great Expectations takes seconds, and it must not report to its makers."""
     os.environ["GX_ANALYTICS_ENABLED"] = "false"
-    import_module("great_expectations")
+    # It would hash every frame twice, for a marker that nothing here reads. That takes as long as the checks.
+    vars(import_module("great_expectations.execution_engine.pandas_execution_engine"))["HASH_THRESHOLD"] = 0
     logging.getLogger("great_expectations").setLevel(logging.CRITICAL)
 
 

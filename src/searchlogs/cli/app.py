@@ -1,5 +1,7 @@
 """The commands. Each imports its libraries when it runs, so that --help answers at once."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -35,6 +37,9 @@ app = typer.Typer(
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    # Libraries make a million lasting objects as they load, and the collector would walk them again and again.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     try:
         app(arguments, prog_name="searchlogs")
     except Exception as error:

@@ -83,7 +83,10 @@ class Piles(Protocol):
     def rows(self, pile: str) -> Rows: ...
 
     def buckets(self, pile: str, batches: int, *others: Self) -> Rows:
-        """The shuffle: that many batches of whole buckets, with the same pile of each of `others`."""
+        """The shuffle: that many batches of whole buckets, with the same pile of each of `others`.
+
+        A column that only some parts have is null in the rest.
+        """
 
 
 class DeltaTable(Protocol):
@@ -186,7 +189,10 @@ def parquet_batches(
 ) -> Tables:
     """A default Spark session writes times as INT96, which Arrow would otherwise read as nanoseconds."""
     opened = pa.OSFile(file) if isinstance(file, str) else file
-    with pq.ParquetFile(opened, coerce_int96_timestamp_unit="us", pre_buffer=False) as parquet:
+    coded = [field.name for field in schema or () if pa.types.is_dictionary(field.type)]
+    with pq.ParquetFile(
+        opened, coerce_int96_timestamp_unit="us", pre_buffer=False, read_dictionary=coded
+    ) as parquet:
         for group in range(parquet.num_row_groups) if groups is None else groups:
             for batch in parquet.iter_batches(
                 _BATCH_ROWS, [group], schema and schema.names, use_threads=False

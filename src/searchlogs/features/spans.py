@@ -3,7 +3,7 @@
 Every statistic is written once, for spans. Computing it on windows is what gives its time series.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -59,9 +59,13 @@ class Stream:
     row: Ints
     span: Ints
     dimension: NDArray[Any]
+    # Many statistics read the same few fields.
+    _taken: dict[str, NDArray[Any]] = field(default_factory=dict)
 
-    def __getitem__(self, field: str) -> NDArray[Any]:
-        return self.source[field][self.row]
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        if name not in self._taken:
+            self._taken[name] = self.source[name].take(self.row)
+        return self._taken[name]
 
     def subset(self, places: Ints, dimension: NDArray[Any] | None = None) -> "Stream":
         """The rows at `places`, which must rise, under new dimensions or under one."""

@@ -80,10 +80,7 @@ def into_piles(buckets: int, checked: pa.Schema, table: pa.Table) -> Iterator[Pa
     else:
         yield Part(REJECTED_PILE, table)
         table = table.select(["reason"])
-    columns = [
-        table[f.name] if f.name in table.column_names else pa.nulls(len(table), f.type) for f in checked
-    ]
-    yield Part(CHECKED_PILE, pa.table(columns, schema=checked))
+    yield Part(CHECKED_PILE, _with_columns(checked, table))
 
 
 def stored_between(first: int, last: int, buckets: int, events: pa.Table) -> Iterator[Part]:
@@ -109,7 +106,7 @@ def new_events(events: pa.Table) -> Tables:
     together = np.lexsort((is_new[rows], content, moment))
     is_copy = ~starts_run(moment, content[together])
     is_new[rows[together[is_copy]]] = False
-    yield events.take(order[is_new[order]])
+    yield _with_columns(EVENTS, events.take(order[is_new[order]]))
 
 
 def content_hashes(texts: pa.Table) -> NDArray[np.uint64]:
@@ -120,4 +117,13 @@ def content_hashes(texts: pa.Table) -> NDArray[np.uint64]:
 
 
 def _marked(events: pa.Table, *, is_new: bool) -> pa.Table:
-    return events.append_column("is_new", pa.repeat(is_new, len(events)))
+    """Most logs lack some columns, which need not be copied."""
+    filled = [name for name in events.column_names if events[name].null_count < len(events)]
+    return events.select(filled).append_column("is_new", pa.repeat(is_new, len(events)))
+
+
+def _with_columns(schema: pa.Schema, table: pa.Table) -> pa.Table:
+    columns = [
+        table[f.name] if f.name in table.column_names else pa.nulls(len(table), f.type) for f in schema
+    ]
+    return pa.table(columns, schema=schema)

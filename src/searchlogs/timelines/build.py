@@ -26,6 +26,13 @@ from searchlogs.timelines.merging import merged_timelines
 MAX_STATES = 5000
 _ROWS, _SOURCES = "rows", "sources.json"
 _RECORD_PILE, _STATE_PILE = "records", "states"
+# Parquet stores these columns as dictionaries, and tagging wants them so.
+_CODED_EVENTS = pa.schema(
+    field
+    if field.name in ("user_id", "timestamp", "query")
+    else field.with_type(pa.dictionary(pa.int32(), field.type))
+    for field in EVENTS
+)
 _STATES = pa.schema({"state": pa.string()})
 
 
@@ -66,7 +73,7 @@ def build_timelines(
 
     buckets = buckets_for(folder.engine, snapshot.rows)
     tagger = Tagger(definition.ontology, definition.topics, rules.layout)
-    new = events.read(EVENTS, snapshot.files.keys() - taken_in)
+    new = events.read(_CODED_EVENTS, snapshot.files.keys() - taken_in)
     with ExitStack() as stack:
         sorted_out = [new.set_aside(partial(_tagged, tagger, definition.forgotten, buckets))]
         if earlier:
@@ -98,7 +105,7 @@ def _tagged(tagger: Tagger, forgotten: Forgotten, buckets: int, events: pa.Table
     # They are here only if another program has put them back, or if their erasure from another study is not done.
     if not len(events := forgotten.removed_from(events)):
         return
-    states = set(normalise(events["state"].unique().drop_null()).to_pylist()) - {""}
+    states = set(normalise(events["state"].unique().drop_null().cast(pa.string())).to_pylist()) - {""}
     if len(states) > MAX_STATES:
         raise DataError(
             f"The state column has more than {MAX_STATES:,} regions, the limit. Load the logs into a new "

@@ -1,5 +1,6 @@
 """The worker processes."""
 
+import gc
 import os
 import threading
 import time
@@ -74,6 +75,8 @@ def _start_worker(parent: int) -> None:
 
     threading.Thread(target=end_with_parent, daemon=True).start()
     pa.set_cpu_count(1)
+    # As in the command line, imports go faster.
+    gc.set_threshold(200_000)
 
 
 def _withholding_data(task: Callable[[], Result]) -> Result:

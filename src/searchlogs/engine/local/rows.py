@@ -44,7 +44,7 @@ class LocalRows(Rows):
         return [unpacked(content) for contents in found for content in contents]
 
     def write(self, folder: str, schema: pa.Schema, by: Sequence[str] = (), rows_per_file: int = 0) -> None:
-        self.write_files(folder, schema, "snappy", by, rows_per_file)
+        self.write_files(folder, schema, "lz4", by, rows_per_file)
 
     def write_files(
         self, folder: str, schema: pa.Schema, compression: str, by: Sequence[str] = (), rows_per_file: int = 0
@@ -115,7 +115,7 @@ def _spilled(sort: Callable[[pa.Table], Iterable[Part]], folder: Path, task: Tas
 
 
 def _joined(spills: list[_Spill]) -> Tables:
-    yield pa.concat_tables(table for spill in spills for table in spill.read())
+    yield pa.concat_tables([table for spill in spills for table in spill.read()], promote_options="default")
 
 
 def _written(
@@ -141,6 +141,7 @@ def _written(
                     compression=compression,
                     use_dictionary=_REPETITIVE,
                     write_statistics=["timestamp"],
+                    write_batch_size=1 << 16,
                 ),
             )
         group_rows = max(1, len(table) * _GROUP_BYTES // max(table.nbytes, 1))

@@ -129,4 +129,4 @@ def _unpacked(rows: pa.Table) -> Tables:
 
 def _joined(tables: Tables) -> Tables:
     if parts := list(tables):
-        yield pa.concat_tables(parts)
+        yield pa.concat_tables(parts, promote_options="default")

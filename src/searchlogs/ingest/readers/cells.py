@@ -25,14 +25,18 @@ def from_texts(texts: Iterable[str]) -> pa.Array:
     return pa.array([text.encode(errors="backslashreplace") for text in texts], pa.string())
 
 
-def null_where(mask: NDArray[np.bool_], values: pa.Array) -> pa.Array:
-    return pc.if_else(mask, None, values) if mask.any() else values
+def null_where(mask: NDArray[np.bool_] | pa.Array, values: pa.Array) -> pa.Array:
+    return pc.if_else(mask, None, values) if pc.any(mask).as_py() else values
 
 
 def whole(column: pa.Array | pa.ChunkedArray) -> pa.Array:
     """One plain array, without chunks or a dictionary."""
     if pa.types.is_dictionary(column.type):
         column = column.cast(column.type.value_type)
+    return unchunked(column)
+
+
+def unchunked(column: pa.Array | pa.ChunkedArray) -> pa.Array:
     if isinstance(column, pa.Array):
         return column
     if column.num_chunks <= 1:
@@ -53,8 +57,7 @@ def as_text(column: pa.Array | pa.ChunkedArray, place: str) -> pa.Array:
         ) from None
     if pa.types.is_decimal(values.type):
         text = pc.replace_substring_regex(text, r"\.0*$", "")
-    is_empty = (to_numpy(pc.binary_length(text)) == 0) & to_numpy(text.is_valid())
-    return null_where(is_empty | to_numpy(pc.utf8_is_space(text)), text)
+    return null_where(pc.or_(pc.equal(pc.binary_length(text), 0), pc.utf8_is_space(text)), text)
 
 
 def as_id(column: pa.Array | pa.ChunkedArray, place: str) -> pa.Array:
@@ -77,12 +80,12 @@ def as_id(column: pa.Array | pa.ChunkedArray, place: str) -> pa.Array:
 def as_optional(column: pa.Array | pa.ChunkedArray, place: str) -> pa.Array:
     """Trimmed text, in which `NA` and its like mean that there is no value."""
     text = pc.utf8_trim_whitespace(as_text(column, place))
-    return null_where(to_numpy(pc.is_in(text, value_set=pa.array(_MISSING))), text)
+    return null_where(pc.is_in(text, value_set=pa.array(_MISSING)), text)
 
 
 def _floats_as_text(values: pa.Array) -> pa.Array:
     # A column of integers turns into floats as soon as pandas sees a gap in it.
-    values = null_where(to_numpy(pc.is_nan(values)), values.cast(pa.float64()))
+    values = null_where(pc.is_nan(values), values.cast(pa.float64()))
     is_whole = pc.and_(pc.equal(pc.floor(values), values), pc.less(pc.abs(values), 2.0**63))
     integers = pc.if_else(is_whole, values, None).cast(pa.int64(), safe=False)
     return pc.coalesce(integers.cast(pa.string()), values.cast(pa.string()))

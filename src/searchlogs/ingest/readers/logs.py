@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from searchlogs.errors import DataError
-from searchlogs.ingest.readers.cells import as_id, as_optional, as_text, to_numpy
+from searchlogs.ingest.readers.cells import as_id, as_optional, as_text, to_numpy, unchunked
 from searchlogs.ingest.readers.columns import flatten, log_columns, select
 from searchlogs.ingest.readers.dates import DayOrder, day_orders
 from searchlogs.ingest.readers.formats import read_rows
@@ -96,7 +96,12 @@ def _to_events(rows: Rows, times: TimeReader, settings: InputSettings) -> EventB
         if name == "timestamp":
             return times.read(cells[name])
         reader = {"user_id": as_id, "query": as_text}.get(name, as_optional)
-        return absent if cells[name] is absent else reader(cells[name], f"The {name} column of {source}")
+        if cells[name] is absent:
+            return absent
+        column, place = unchunked(cells[name]), f"The {name} column of {source}"
+        if pa.types.is_dictionary(column.type):
+            return reader(column.dictionary, place).take(column.indices)
+        return reader(column, place)
 
     values = {name: read(name) for name in EVENTS.names}
     is_event = to_numpy(pc.or_(values["query"].is_valid(), values["url"].is_valid())).copy()

@@ -17,14 +17,20 @@ from searchlogs.ingest.readers.rows import Rows
 from searchlogs.schemas import TIME
 
 _BATCH_ROWS = 500_000
+# A file that is not read by row groups is a small table, or one of which only the start is wanted.
+_FEW_ROWS = 20_000
 
 
 @contextmanager
-def _opened(file: File) -> Iterator[pq.ParquetFile]:
+def _opened(file: File, coded: Sequence[str] = ()) -> Iterator[pq.ParquetFile]:
     with file.unpacked_bytes() as stream:
         try:
             yield pq.ParquetFile(
-                stream, coerce_int96_timestamp_unit="us", buffer_size=1 << 20, pre_buffer=False
+                stream,
+                coerce_int96_timestamp_unit="us",
+                buffer_size=1 << 20,
+                pre_buffer=False,
+                read_dictionary=coded,
             )
         except (pa.ArrowException, OSError, UnicodeError):
             raise DataError(
@@ -56,6 +62,7 @@ def read_parquet(file: File, wanted: Wanted, row_groups: Sequence[int] | None = 
         empty = widened(pa.Table.from_batches([], parquet.schema_arrow))
         located = wanted.locate(empty.column_names, file.name)
         paths = [empty.column_names[at] for at in located.values()]
+        leaves = {leaf.path for leaf in parquet.schema}
         # Spark and Hive write instants as INT96, which has no way to say that it is UTC.
         instants = {leaf.path for leaf in parquet.schema if leaf.physical_type == "INT96"}
 
@@ -64,7 +71,12 @@ def read_parquet(file: File, wanted: Wanted, row_groups: Sequence[int] | None = 
             return pa.Table.from_arrays(columns, names=list(located))
 
         yield Rows(cells(empty), np.arange(0))
-        first = 1
-        for batch in parquet.iter_batches(_BATCH_ROWS, row_groups, list(set(paths)), use_threads=False):
+    # Values that repeat are stored as a dictionary, so each need be cleaned only once.
+    repeating = [
+        path for name, path in zip(located, paths, strict=True) if name in ("user_id", "url", "state")
+    ]
+    with _opened(file, [path for path in repeating if path in leaves]) as parquet:
+        first, size = 1, _FEW_ROWS if row_groups is None else _BATCH_ROWS
+        for batch in parquet.iter_batches(size, row_groups, list(set(paths)), use_threads=False):
             yield Rows(cells(widened(pa.Table.from_batches([batch]))), np.arange(first, first + len(batch)))
             first += len(batch)
