@@ -4,10 +4,12 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 JAVA := $(if $(JAVA_HOME),$(JAVA_HOME)/bin/java,java)
 
+ENGINE ?= auto
+
 .PHONY: demo test lint setup cluster-check crash-check install-check lock java
 
 demo: setup
-	$(BIN)/searchlogs demo --out demo-study
+	$(BIN)/searchlogs demo --out demo-study --engine $(ENGINE)
 
 test: setup
 	$(BIN)/python -m pytest
@@ -19,27 +21,28 @@ lint: $(INSTALLED)
 	$(BIN)/lint-imports --no-cache
 
 # A Spark standalone cluster, then an S3-compatible server, both on loopback.
-cluster-check: setup
+cluster-check: setup java
 	$(BIN)/python checks/cluster.py
 	$(BIN)/python checks/object_store.py
 
 KILLS ?= 20
-crash-check: setup
-	$(BIN)/python checks/crashes.py --kills $(KILLS)
+crash-check: setup java
+	$(BIN)/python checks/crashes.py --kills $(KILLS) --engine local
+	$(BIN)/python checks/crashes.py --kills $(KILLS) --engine spark
 
 # Installs a wheel, and the last commit through a git URL, outside the checkout.
 install-check: setup
 	$(BIN)/python checks/install.py
 
-setup: java $(INSTALLED)
+setup: $(INSTALLED)
 
 java:
-	@"$(JAVA)" -version 2>&1 | grep -Eq 'version "(1[7-9]|[2-9][0-9])' || { \
-	  echo 'Java 17 or newer is needed: install it with `apt install openjdk-17-jre-headless` or `brew install openjdk@17`, or point JAVA_HOME at it.' >&2; exit 1; }
+	@"$(JAVA)" -version 2>&1 | grep -Eq 'version "(1[7-9]|2[0-3])' || { \
+	  echo 'Spark needs Java 17 or 21: install it with `apt install openjdk-17-jre-headless` or `brew install openjdk@17`, or point JAVA_HOME at it.' >&2; exit 1; }
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
-	  echo 'searchlogs needs Python 3.11 or newer, with venv: install it with `apt install python3-venv` or `brew install python@3.12`, or name it with `make PYTHON=python3.12`.' >&2; exit 1; }
+	@$(PYTHON) -c 'import ensurepip, sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))' 2>/dev/null || { \
+	  echo 'searchlogs needs Python 3.11 to 3.14, with venv: install it with `apt install python3-venv` or `brew install python@3.12`, or name it with `make PYTHON=python3.12`.' >&2; exit 1; }
 	$(PYTHON) -m venv .venv
 
 $(INSTALLED): requirements.lock pyproject.toml | $(BIN)/pip

@@ -44,7 +44,16 @@ def main() -> None:
         for _ in range(arguments.rounds):
             for name, (options, environment) in contenders.items():
                 shutil.rmtree(work / name, ignore_errors=True)
-                command = [*SEARCHLOGS, "run", logs, "--out", work / name, "--until", arguments.until, *options]
+                command = [
+                    *SEARCHLOGS,
+                    "run",
+                    logs,
+                    "--out",
+                    work / name,
+                    "--until",
+                    arguments.until,
+                    *options,
+                ]
                 run = measured(command, environment)
                 seconds[name].append(run.seconds)
                 print(f"{name}: {run} {run.stages}", flush=True)
@@ -52,8 +61,14 @@ def main() -> None:
         earlier = statistics.median(seconds[arguments.against])
         for name in ("local", "spark"):
             median, study = statistics.median(seconds[name]), Study(work / name)
-            others = [other for other in contenders if other != name and Study(work / other).cohort().equals(study.cohort())]
-            print(f"{name}: {median:.1f} s, {earlier / median:.2f}× as fast as {arguments.against}; cohort as in {others}")
+            others = [
+                other
+                for other in contenders
+                if other != name and Study(work / other).cohort().equals(study.cohort())
+            ]
+            print(
+                f"{name}: {median:.1f} s, {earlier / median:.2f}× as fast as {arguments.against}; cohort as in {others}"
+            )
 
 
 if __name__ == "__main__":

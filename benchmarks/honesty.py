@@ -11,6 +11,8 @@ from statistics import fmean
 
 import numpy as np
 import pandas as pd
+import pyarrow.parquet as pq
+from deltalake import DeltaTable
 
 from searchlogs import Study, pipeline
 from searchlogs.evaluation.scored import Json, Scored
@@ -19,8 +21,6 @@ from searchlogs.settings.evaluation import EvaluationSettings
 from searchlogs.settings.simulation import SimulationSettings
 from searchlogs.simulation.oracle import log_likelihood_ratios
 from searchlogs.simulation.writer import simulate
-from searchlogs.store.spark import spark_session
-from searchlogs.store.spark_tables import read_delta
 
 # All nine classes of features are on. Only the extra models, which change no figure here, are off.
 _ONE_MODEL = {
@@ -74,8 +74,9 @@ def random_labels(log: Path, folder: Path) -> None:
     """A third of the users become cases, each at a random date from within the log."""
     study, labels, aurocs = folder / "study", folder / "labels.csv", []
     pipeline.ingest(log, study)
-    with spark_session() as spark:
-        events = read_delta(spark, str(study / "events")).select("user_id", "timestamp").toPandas()
+    events = pq.read_table(
+        DeltaTable(study / "events").file_uris(), columns=["user_id", "timestamp"]
+    ).to_pandas()
     users = np.sort(events.user_id.unique())
     days = pd.date_range(events.timestamp.min(), events.timestamp.max()).strftime("%Y-%m-%d")
     for seed in range(5):

@@ -38,7 +38,9 @@ def measured(command: list[str], environment: dict[str, str] | None = None) -> M
         stdout, stderr = Path(folder, "stdout"), Path(folder, "stderr")
         with stdout.open("w") as out, stderr.open("w") as err:
             started, peaks = time.perf_counter(), {"": 0}
-            process = subprocess.Popen(list(map(str, command)), stdout=out, stderr=err, env=os.environ | (environment or {}))
+            process = subprocess.Popen(
+                list(map(str, command)), stdout=out, stderr=err, env=os.environ | (environment or {})
+            )
         while process.poll() is None:
             stage = ["", *re.findall(r"(\w+): started", stderr.read_text(errors="replace"))][-1]
             with suppress(psutil.Error):

@@ -67,6 +67,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("millions", type=float, nargs="+", help="roughly how many events")
     parser.add_argument("--until", default="report")
+    parser.add_argument("--engine", default="auto")
     parser.add_argument("--vocabulary", type=Path, help="background queries, one a line")
     parser.add_argument("--skew", action="store_true", help=add_skew.__doc__)
     parser.add_argument("--shuffle", action="store_true", help="also count the bytes that Spark shuffles")
@@ -83,7 +84,16 @@ def main() -> None:
                     f"spark.eventLog.enabled true\nspark.eventLog.compress false\nspark.eventLog.dir {event_log}\n"
                 )
                 os.environ["SEARCHLOGS_SPARK_CONF"] = str(conf)
-            run = searchlogs("run", logs, "--out", Path(folder, "study"), "--until", arguments.until)
+            run = searchlogs(
+                "run",
+                logs,
+                "--out",
+                Path(folder, "study"),
+                "--until",
+                arguments.until,
+                "--engine",
+                arguments.engine,
+            )
             shuffled = shuffled_bytes(event_log)
         events = int(re.findall(r"([\d,]+) rows read", run.stdout)[0].replace(",", ""))
         print(f"{events:,} simulated events: {run}, {events / run.seconds:,.0f} events a second")

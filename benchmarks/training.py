@@ -10,6 +10,7 @@ import argparse
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from pathlib import Path
 
 import lightgbm
@@ -19,6 +20,7 @@ import pyarrow.parquet as pq
 from scipy import sparse
 
 from benchmarks.honesty import tpr_at
+from searchlogs.engine.local.engine import LocalEngine
 from searchlogs.evaluation.scored import Scored
 from searchlogs.evaluation.summary import summarise
 from searchlogs.features.catalogue import Feature, catalogue_from_json
@@ -29,8 +31,6 @@ from searchlogs.model.trials import columns_where
 from searchlogs.segments import Floats
 from searchlogs.settings.evaluation import EvaluationSettings
 from searchlogs.settings.study import ModelSettings
-from searchlogs.store.spark import spark_session
-from searchlogs.store.spark_tables import read_parquet_whole
 
 Model = Callable[[sparse.csr_array], Floats]
 _TRAINING_SHARE = 0.25
@@ -56,10 +56,12 @@ def sampled(folder: Path, catalogue: list[Feature]) -> Model:
     roster = Roster.without_folds(users["user_key"].to_numpy())
     offered = columns_where(catalogue, lambda feature: feature.for_model)
     trial = Trial(np.ones(len(users), np.bool_), users["label"].to_numpy() == 1, offered, (NO_FOLD,))
-    with spark_session() as spark:
-        features = read_parquet_whole(spark, [str(folder)])
-        trees = train(features, roster, {"": trial}, catalogue, ModelSettings(), seed=0).trees[""][NO_FOLD]
-    return lambda matrix: trees.evidence(model_inputs(matrix, trees.columns))
+    with ExitStack() as stack:
+        features = LocalEngine(stack).read_parquet(
+            {str(file): file.stat().st_size for file in folder.iterdir()}
+        )
+        fitted = train(features, roster, {"": trial}, catalogue, ModelSettings(), seed=0).fitted[""][NO_FOLD]
+    return lambda matrix: fitted.model.evidence(model_inputs(matrix, fitted.columns))
 
 
 def on_all_rows(folder: Path, catalogue: list[Feature]) -> Model:

@@ -1,4 +1,4 @@
-"""The stages, one by one on a Spark standalone cluster that loses an executor, give local mode's results."""
+"""The stages, one by one on a Spark standalone cluster that loses an executor, give the local engine's results."""
 
 import json
 import shlex
@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psutil
 import pyspark
-from servers import HOST, free_ports, require_loopback, started, wait_for
+from servers import HOST, children_of, free_ports, require_loopback, started, wait_for
 from small_study import (
     BIN,
     QUICK,
@@ -92,15 +92,14 @@ def run_losing_an_executor(cluster: Cluster, command: Command) -> None:
     def in_a_python_task() -> list[psutil.Process]:
         # An executor starts Python for its first such task, which then spends seconds on imports.
         executors = [
-            child for worker in cluster.servers[1:] for child in psutil.Process(worker.pid).children()
+            child for worker in cluster.servers[1:] for child in children_of(psutil.Process(worker.pid))
         ]
-        return [executor for executor in executors if any(task.children() for task in executor.children())]
+        return [executor for executor in executors if any(map(children_of, children_of(executor)))]
 
     log = cluster.folder / "driver.log"
     with started(command, log, cluster.env) as driver:
-        wait_for(in_a_python_task, "a task to start", log)
+        executor = wait_for(in_a_python_task, "a task to start", log)[0]
         require_loopback(driver, *cluster.servers)
-        executor = in_a_python_task()[0]
         executor.kill()
         require(driver.wait() == 0, f"The stage did not survive:\n{log.read_text()[-4000:]}")
 
@@ -125,8 +124,8 @@ def check_cluster(work: Path, logs: Path, local: Path) -> None:
                 run(command, cluster.env)
             print(f"{stage}: done on {cluster.url}")
     different = differences(results_of(out), results_of(local))
-    require(not different, f"The cluster and local mode differ in: {different}")
-    print("The cluster's cohort, features, predictions and metrics equal local mode's.")
+    require(not different, f"The cluster and the local engine differ in: {different}")
+    print("The cluster's cohort, features, predictions and metrics equal the local engine's.")
 
 
 def check_one_machine(work: Path, logs: Path, local: Path) -> None:

@@ -32,10 +32,12 @@ class Start:
 
 
 class Trials:
-    def __init__(self, work: Path) -> None:
+    def __init__(self, work: Path, engine: str) -> None:
+        self.engine, self.scratch = engine, work / "scratch"
+        self.scratch.mkdir()
         self.logs, self.out, self.log = simulate(work), work / "study", work / "run.log"
-        # A killed JVM cannot tidy its temporary files.
-        self.env = {"JAVA_TOOL_OPTIONS": f"-Djava.io.tmpdir={work}"}
+        # A killed JVM cannot tidy its libraries.
+        self.env = {"JAVA_TOOL_OPTIONS": f"-Djava.io.tmpdir={work}", "TMPDIR": str(self.scratch)}
         self.whole, earlier = work / "whole", work / "earlier"
         self.empty = Start("an empty folder", None, {}, self._timed(self.whole, seed=0))
         self.expected = results_of(self.whole)
@@ -69,7 +71,7 @@ class Trials:
         self._recover(start, f"A write by {'Spark' if in_spark else 'Python'} failed from {stage} on")
 
     def _command(self, out: Path, seed: int = 0) -> Command:
-        return [*run_command(self.logs, out), f"--set=seed={seed}"]
+        return [*run_command(self.logs, out), f"--set=seed={seed}", "--engine", self.engine]
 
     def _timed(self, out: Path, seed: int) -> float:
         began = time.monotonic()
@@ -92,7 +94,8 @@ class Trials:
             wholes = [public_files(folder).get(name) for folder in (self.whole, start.folder) if folder]
             require(content in wholes, f"{event}: {name} is not that of a whole run.")
 
-        run(self._command(self.out))
+        run(self._command(self.out), self.env)
+        require(not any(self.scratch.glob("searchlogs-scratch-*")), f"{event}: scratch files are left.")
         different = differences(results_of(self.out), self.expected)
         require(not different, f"{event}: the rerun differs in {different}.")
         require(public_files(self.out) == public_files(self.whole), f"{event}: the rerun's files differ.")
@@ -114,17 +117,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=20)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--engine", choices=["local", "spark"], required=True)
     arguments = parser.parse_args()
     moments = random.Random(arguments.seed)
     with tempfile.TemporaryDirectory() as folder:
-        trials = Trials(Path(folder))
+        trials = Trials(Path(folder), arguments.engine)
         for number in range(arguments.kills):
             start = trials.earlier if number % 2 else trials.empty
             while not trials.kill(start, moments.uniform(0, start.seconds)):
                 pass
-        trials.fail_a_write(trials.earlier, "features", in_spark=True)
+        trials.fail_a_write(trials.earlier, "features", in_spark=arguments.engine == "spark")
         trials.fail_a_write(trials.earlier, "train", in_spark=False)
-    print(f"{arguments.kills} kills and 2 failed writes: every rerun matches.")
+    print(f"{arguments.engine}: {arguments.kills} kills and 2 failed writes: every rerun matches.")
 
 
 if __name__ == "__main__":

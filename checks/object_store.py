@@ -9,13 +9,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from pyarrow.fs import S3FileSystem, copy_files
+import pyarrow.parquet as pq
+from pyarrow.fs import FileSelector, S3FileSystem, copy_files
 from servers import HOST, free_ports, require_loopback, started, wait_for
 from small_study import SEARCHLOGS, differences, require, results_of, run, run_command, simulate
 
-from searchlogs.store.spark import DELTA_PACKAGE
+from searchlogs.engine.spark.session import DELTA_PACKAGE
 
 BUCKET = "searchlogs"
+FORGOTTEN = "s0u00000007"
 # Each of these characters is special in a URI or a glob.
 PREFIX = f"{BUCKET}/étude [1] 50%"
 # The version of the Hadoop that comes with pyspark.
@@ -98,6 +100,11 @@ def check_store(store: S3FileSystem, logs: Path, local: Path) -> None:
     out = f"s3a://{PREFIX}/study"
     run(run_command(f"s3a://{PREFIX}/simulation", out))
     run([SEARCHLOGS, "score", "--out", out])
+    run([SEARCHLOGS, "forget", FORGOTTEN, "--out", out])
+    for entry in store.get_file_info(FileSelector(f"{PREFIX}/study/events")):
+        if entry.extension == "parquet":
+            ids = pq.ParquetFile(store.open_input_file(entry.path)).read(["user_id"])["user_id"]
+            require(FORGOTTEN not in ids.to_pylist(), f"{entry.path} holds someone who was forgotten.")
 
     different = differences(results_of(out), results_of(local))
     require(not different, f"The object store and the disk differ in: {different}")
@@ -114,6 +121,7 @@ def main() -> None:
         weed, logs, local = find_weed(work), simulate(work), work / "local"
         run(run_command(logs, local))
         run([SEARCHLOGS, "score", "--out", local])
+        run([SEARCHLOGS, "forget", FORGOTTEN, "--out", local])
         with s3_server(work / "s3", weed) as store:
             check_store(store, logs, local)
 

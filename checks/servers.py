@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from ipaddress import ip_address
 from pathlib import Path
+from typing import Any
 
 import psutil
 from small_study import ROOT, Command, require
@@ -45,14 +46,22 @@ def family_of(process: subprocess.Popen[bytes]) -> list[psutil.Process]:
     if process.poll() is not None:
         return []
     parent = psutil.Process(process.pid)
-    return [parent, *parent.children(recursive=True)]
+    return [parent, *children_of(parent, recursive=True)]
 
 
-def wait_for(condition: Callable[[], object], what: str, log: Path, seconds: int = 120) -> None:
+def children_of(process: psutil.Process, recursive: bool = False) -> list[psutil.Process]:
+    """None, if it has just ended."""
+    with suppress(psutil.NoSuchProcess):
+        return process.children(recursive)
+    return []
+
+
+def wait_for(condition: Callable[[], Any], what: str, log: Path, seconds: int = 120) -> Any:
     deadline = time.monotonic() + seconds
-    while not condition():
+    while not (found := condition()):
         require(time.monotonic() < deadline, f"Gave up waiting for {what}:\n{log.read_text()[-4000:]}")
-        time.sleep(0.1)
+        time.sleep(0.02)
+    return found
 
 
 def require_loopback(*processes: subprocess.Popen[bytes]) -> None:

@@ -9,7 +9,8 @@ import pyarrow.parquet as pq
 from scipy import sparse
 
 from benchmarks.peers.rules import LEADS, SETTINGS
-from searchlogs.features.catalogue import Vocabulary, build_catalogue
+from searchlogs.features.catalogue import Vocabulary
+from searchlogs.features.extraction import build_catalogue
 from searchlogs.features.matrix import from_lists, readable
 from searchlogs.settings.study import FeatureSettings
 from searchlogs.tagging.ontology import load_ontology

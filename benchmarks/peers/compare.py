@@ -1,10 +1,10 @@
-"""Time searchlogs, plain PySpark and DuckDB from stored events to stored features, and check that they agree.
+"""Time both engines, plain PySpark and DuckDB from stored events to stored features, and check that they agree.
 
 From the repository's root, one of:
 
     python -m benchmarks.peers.compare --users 290000 --vocabulary QUERIES.txt.gz
     python -m benchmarks.peers.compare --logs SIMULATED_FOLDER
-    python -m benchmarks.peers.compare --study INGESTED_STUDY --only searchlogs duckdb
+    python -m benchmarks.peers.compare --study INGESTED_STUDY --only local duckdb
 """
 
 import argparse
@@ -20,7 +20,7 @@ from benchmarks.peers.agreement import CLASSES, Outcome, agreement, of_peer, of_
 from benchmarks.peers.rules import LEADS
 
 _PEERS = {"duckdb": "benchmarks.peers.duckdb_sql", "pyspark": "benchmarks.peers.plain_pyspark"}
-_CONTENDERS = ["searchlogs", *_PEERS]
+_CONTENDERS = ["local", "spark", *_PEERS]
 _SAME_WORK = [
     "topics.model=none",
     f"features.classes=[{','.join(CLASSES)}]",
@@ -99,7 +99,7 @@ def _run(name: str, study: Path, out: Path) -> tuple[Measurement, Outcome]:
         return measured([sys.executable, "-m", _PEERS[name], str(study / "events"), str(out)]), of_peer(out)
     shutil.copytree(study, out)
     settings = [word for setting in _SAME_WORK for word in ("--set", setting)]
-    return searchlogs("features", "--out", out, *settings), of_searchlogs(out)
+    return searchlogs("features", "--out", out, "--engine", name, *settings), of_searchlogs(out)
 
 
 if __name__ == "__main__":
