@@ -18,14 +18,15 @@ from searchlogs.tagging.ontology import load_ontology
 from searchlogs.tagging.phrases import words_of
 
 
-def tag(matcher: Matcher, queries: list[str]) -> list[tuple[set[str], bool]]:
-    """Each query's concepts, and whether it states a diagnosis."""
+def tag(matcher: Matcher, queries: list[str]) -> list[tuple[set[str], str]]:
+    """Each query's concepts, and the diagnosis that it states: "new", "past" or ""."""
     matches = matcher.match(normalise(pa.array(queries)))
     ids = matcher.ontology.concept_ids
     bits = np.unpackbits(matches.concepts, axis=1, bitorder="little")
+    diagnoses = np.select([matches.statement > 0, matches.past_diagnosis], ["new", "past"], "").tolist()
     return [
-        ({ids[position] for position in np.flatnonzero(row)}, bool(statement))
-        for row, statement in zip(bits, matches.statement, strict=True)
+        ({ids[position] for position in np.flatnonzero(row)}, diagnosis)
+        for row, diagnosis in zip(bits, diagnoses, strict=True)
     ]
 
 
@@ -51,15 +52,33 @@ def score(matcher: Matcher, options: argparse.Namespace) -> None:
     outcomes = defaultdict(list)
     for row, (concepts, stated) in zip(rows, tag(matcher, [row["query"] for row in rows]), strict=True):
         measure, fired, wanted = {
-            "statement": ("statements found", stated, True),
-            "near_miss": ("near misses accepted", stated, False),
+            "statement": ("statements found", stated == "new", True),
+            "past": ("past diagnoses found", stated == "past", True),
+            "near_miss": ("near misses accepted", bool(stated), False),
             "look_alike": ("look-alikes matched", bool(concepts), False),
         }.get(row["label"], ("symptom wordings found", row["label"] in concepts, True))
         if row["label"] in matcher.ontology.risk_factor_ids:
             measure = "risk factor wordings found"
         outcomes[measure].append(fired)
         if options.errors and fired != wanted:
-            print(f"wrong: {row['label']}\t{row['query']}\t{' '.join(sorted(concepts))}")
+            print(f"wrong: {row['label']}\t{row['query']}\t{' '.join(sorted(concepts))} {stated}")
+    print_shares(outcomes)
+
+
+def patients(matcher: Matcher, options: argparse.Namespace) -> None:
+    """People's own phrases, in files with the columns `text` and `concept`. The latter is empty for none."""
+    rows = read_labelled(options.files)
+    outcomes = defaultdict(list)
+    for row, (concepts, _) in zip(rows, tag(matcher, [row["text"] for row in rows]), strict=True):
+        wanted = bool(row["concept"])
+        fired = row["concept"] in concepts if wanted else bool(concepts)
+        outcomes["wordings with a concept found" if wanted else "others given a concept"].append(fired)
+        if options.errors and fired != wanted:
+            print(f"wrong: {row['concept']}\t{row['text']}\t{' '.join(sorted(concepts))}")
+    print_shares(outcomes)
+
+
+def print_shares(outcomes: dict[str, list[bool]]) -> None:
     for measure, results in outcomes.items():
         print(f"{measure}: {sum(results)} of {len(results)} ({np.mean(results):.1%})")
 
@@ -93,13 +112,13 @@ def speed(matcher: Matcher, options: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    commands = {"score": score, "sample": sample, "speed": speed}
+    commands = {"patients": patients, "score": score, "sample": sample, "speed": speed}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("command", choices=commands)
     parser.add_argument("files", nargs="+", type=Path)
     parser.add_argument("--ontology", default="pancreatic_cancer")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--errors", action="store_true", help="list the queries that score gets wrong")
+    parser.add_argument("--errors", action="store_true", help="list the queries that are tagged wrongly")
     parser.add_argument("--without", nargs="*", type=Path, default=[], help="score leaves these wordings out")
     options = parser.parse_args()
     started = time.process_time()

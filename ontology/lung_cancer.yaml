@@ -23,8 +23,7 @@ misspelt: [asbestos, bronchitis, coughing, emphysema, fatigue, hemoptysis, pneum
 
 symptoms:
   cough:
-    - {match: cough, unless: [kennel cough, cough up <the|> <money|cash|dough>, soul coughing, <no|
-      without> cough]}
+    - {match: cough, unless: [kennel cough, cough up <the|> <money|cash|dough>, soul coughing]}
   coughing up blood:
     - <hemoptysis|haemoptysis>
     - {near: [[cough, phlegm, spit, spitting], [blood, bloody, rust color, rusty]],

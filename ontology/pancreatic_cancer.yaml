@@ -11,12 +11,15 @@ disease:
 
 forms:
   abdomen: [abdominal, abdomin, abdomine, abdo, abd, adomen, abdominals]
-  bloated: [bloating, bloat, bloatedness, bloted, bloting, bloaty]
-  constipation: [constipated, constipating]
+  bloated: [bloating, bloat, bloaded, bloatiness, bloatedness, bloted, bloting, bloaty]
+  constipation: [constipated, constipating, constipate, constapation, constapated, constipaton, consitpation,
+    constipatin, contipation, constipashun]
   dark: [darker, darkened, darkening, darkish]
   diarrhea: [diarrhoea, diarhea, diarhoea, diarrea, diarea, diarreah, diareah, diahrea, diahrrea, diarreha,
     diarria, diaria, diarrhia, dirrhea, direa, direah, diareha, dihareah, diahrhea, diorrhea, diarheea,
-    dierrhea, diarrheal, diahorrea, diaherra, diaherrea, diaharrea, diahreah, dirrea, diarrhear, dyarrhea]
+    dierrhea, diarrheal, diahorrea, diaherra, diaherrea, diaharrea, diahreah, dirrea, diarrhear, dyarrhea,
+    diarrheah, diarheah, diarreaha, diahria, diahrhoea, diarrah, diarhia, diarrhoe, diherrea, dierea, dirhea,
+    diareeah, diarriah, diaheria, dihrea, diarrehea, diaharea, diaharia, dierria]
   fever: [feaver, fevor, fevre]
   feces: [faeces, fecal, faecal, feaces, fecies]
   back: [bak, bck]
@@ -27,7 +30,10 @@ forms:
   jaundice: [jaundiced, jaundis, jaundace, jandice, jondice, jaundise, jaundus, jawndice, jaundiss, jondis]
   light: [lighter, lite, lightish]
   nausea: [nauseous, nauseated, nauseas, nausia, naseau, nausious, naseous, nauseaus, nausous, nauseousness,
-    nautious, nauscious, nasua, nauseau, naushus, nauseus, nausiated]
+    nautious, nauscious, nasua, nauseau, naushus, nauseus, nausiated, nause, naucious, nauceous,
+    nausa, nasea, nasuea, naseua, nausua, nauseua, naseaus, nasious, nasueous, nasuous, naseated, naseauted,
+    nauseating, nausiating, nauseaous, nausiousness, nauseia, nausiea, nauzea, nautia, naucia, naushia, nawsea,
+    nausceous, nausuous, naseu, nausau, neausea, neausia, naseaous, naseauous, nauscea, naussea]
   pancreas: [pancrea, pancrease, pancrias, pancreous, pancreus, pankreas]
   pancreatic: [pancratic, pancriatic, pancreatric, pankreatic, pancreactic]
   pee: [pees, peeing, peed]
@@ -48,7 +54,7 @@ forms:
 misspelt: [abdomen, abdominal, alcoholic, alcoholics, alcoholism, back, black, bowel, constipated, constipation,
   dark, diabetes, diarhea, diarrhea, diarrhoea, dyspepsia, enlarged, floating, frequent, gallbladder, glucose,
   greasy, heartburn, hepatitis, hyperglycemia, indigestion, itching, itchy, jaundice, metallic, nausea,
-  nauseous, obesity, pancreas, pancreatic, pancreatitis, skin, steatorrhea, stomach, stool, thrombosis, ulcer,
+  nauseous, nauseated, nausious, obesity, pancreas, pancreatic, pancreatitis, skin, steatorrhea, stomach, stool, thrombosis, ulcer,
   urination, urine, vomiting, yellow]
 
 words:
@@ -107,6 +113,9 @@ symptoms:
         - <threw out|thrown out|pulled|strained|tweaked|injured|wrenched|put out> <my|> <maybe side> back
         - <threw|put> my back out
         - <pain> <between|under|below> <my|the|> shoulder blade
+        - back <stiffness|strain>
+        - <stiffness|tightness|tension> in <my|the|> <some side> back
+        - <back|lowback> <neck|shoulder|hip|leg|joint> <and|> <neck|shoulder|hip|leg|joint|> <pain>
         - <pain> <and|> <lower|upper|middle|mid|low> <left|right|> back
         - <pain> <maybe word> <maybe word> <maybe word> and <my|> <some side> back <end>
       unless: [<in|on|at|to|down|up> <my|the|> back of, <come|comes|coming|came|bring|get|go|going|take me|
@@ -180,7 +189,7 @@ symptoms:
         - sugar <is|was> <over|above|> <126..999>
         - <126..999> <fasting|> <blood sugar|glucose>
         - <a1c|hba1c> <is|of|was|> <7..15>
-      unless: [syrup, high school]
+      unless: [syrup, high school, sugar <craving|intake|consumption|sensitivity|tooth>]
     - {near: [[diabetes, diabetic], [sudden, suddenly, new onset, late onset, out of nowhere,
         newly diagnosed, just diagnosed, recent onset, unexpected]], between: [<link>, onset, type 2, developed,
        came]}
@@ -203,10 +212,12 @@ symptoms:
         - <constant|severe|intense|chronic|unexplained|night|anti|i|everything|stop|relieve|unbearable|
           persistent|terrible> itch
         - itch <relief|cream|remedy|at night|without|no rash|that wont|wont|with no|cause|after|so|like crazy>
+        - <start> <itch|itched|itches> <end>
+        - <made me|makes me|making me|started to|began to> itch
         - <cant stop|keep|constantly> scratching <end>
         - scratching <myself|my skin|all over|all night>
       unless: [scratchy, itching <to|for a|powder>, itchy <trigger|boots>, sweater, superstition, money, luck,
-        <itchy|itching> <watery|in|red|of|> <my|the|> <eye|throat|nose|ear|ears|mouth|tongue>,
+        <itchy|itching> <watery|in|red|of|> <my|the|> <eye|throat|nose|ear|ears|mouth|tongue|scalp>,
         <eye|throat|nose|ear|ears> <some link> itch]
 
   yellow skin or eyes:
@@ -236,22 +247,35 @@ symptoms:
 
   nausea or vomiting:
     - match:
-        - <nausea|queasy|queasiness|queezy|retching|emesis|dry heave|dry heaving>
+        - <nausea|queasy|queasiness|queezy|queazy|queesy|quesy|queeziness|queaziness|queasey|retching|retch|retched|
+          wretching|emesis|dry heave|dry heaving|dry heaved>
+        - <sick|ill> <every time|everytime|each time|whenever|when|after|if|as soon as> <i|> <eat|ate|
+          have a meal|have food|have breakfast|have lunch|have dinner|eat anything|meal|a meal|every meal|food|
+          breakfast|lunch|dinner>
+        - <food|eat|meal|everything i eat|anything i eat> <always|> <make|made|making> me <feel|> <maybe degree> <sick|
+          ill|gag|heave>
+        - <food|meal|everything i eat> <keeps|> <comes|coming|came> <straight|right|> back up
+        - <bring|bringing|brought> <up my|up|back up> <food|meal|dinner|bile>
+        - <sick|sickness> <feel|> <in|on|at> <my|the|> <stomach|tummy>
+        - <sick|sickly|churning|turning> <stomach|tummy>
+        - <stomach|tummy> <some link> <churning|churns|sickness>
+        - <wave|bout|feeling> of sickness
+        - <sick|sickly|seasick|carsick> feeling
+        - <feel|like> <like|> <seasick|sea sick|carsick|car sick|morning sickness>
         - <vomit|puke|barf|barfing|barfed|upchuck>
         - <throw|throwing|threw|thrown|throwin|chucking|trowing> <everything|it|food|it all|> up
         - <throwup|throwingup|spewing up|bringing up bile>
         - <food|nothing|anything> <wont|will not|will|> <stay|staying> down
         - <stomach|tummy> feel <some degree> sick
-        - sick to <my|the|your|his|her> stomach
+        - sick to <my|the|your|his|her|> stomach
         - <feel|being|been> <some degree> sick <end>
-        - <feel|being|been> <some degree> sick <after|when|every|all|in|and|at|but|for|constantly|from eating|
+        - <feel|being|been> <some degree> sick <after|when i|every|all|in|and|at|but|for|constantly|from eating|
           lately>
         - <going to|gonna|about to|want to> <be sick|hurl|spew>
-        - <cannot> <keep|keeping|hold> <any|my|> <food|anything|water|meal|fluid> down
+        - <cannot> <keep|keeping|hold> <any|my|> <food|anything|water|meal|fluid|liquid> down
+        - <cannot> <keep|keeping|hold> down <any|my|a|> <food|anything|water|meal|fluid|liquid>
       unless: [sartre, ad <nausea|nauseam>, gang, <word|color|verbal> vomit, <vomit|puke> <green|comet|draft>,
-        barf diet, <throw|throwing|threw> up <my|your|the|a|> <hand|sign|horns|deuces|error|wall|letter>, fake,
-        <no|without> <nausea|vomit> <end>]
-    - {near: [nausea, <no|without> vomit]}
+        barf diet, <throw|throwing|threw> up <my|your|the|a|> <hand|sign|horns|deuces|error|wall|letter>, fake]
 
   smelly stool:
     - match:
@@ -281,6 +305,9 @@ symptoms:
           like cardboard|like nothing|like it used to|good anymore>
         - taste <maybe word> <different|weird|funny|strange|off|sweet|bitter|bad> <to me|suddenly|lately|now>
         - <food|everything> <is|seem|> tasteless
+        - <start> <a|> <strange|weird|funny|odd|bitter|foul|horrible|awful|nasty|chemical> <taste|aftertaste> <end>
+        - <metalic|metallic|metal|tinny|copper> <like|> <taste|aftertaste|mouth>
+        - <decreased|reduced|dulled|diminished|impaired|weird|strange|odd> <sense of taste|taste sensation|taste buds>
         - taste <disorder|disturbance|problem|distortion|alteration>
         - <sense of|my> taste <some link> <off|gone|different|weird|dull|not>
         - no <smell or|> taste <or smell|in mouth|in food|and>
@@ -304,14 +331,19 @@ symptoms:
         - loose <bowel|motion>
         - <have|got|get|having|getting|gives me|with|for|stop> the <runs|trots|squirts|shits>
         - <start> the <runs|trots|shits> <end>
+        - <start> <extreme|severe|terrible|horrible|awful|constant|bad|serious> <runs|trots|shits|squirts> <end>
+        - <case of|bout of|gave me|had> the <runs|trots|squirts|shits>
+        - <running|rushing|dashing|racing> to the <bathroom|toilet|loo|restroom>
+        - <food|everything|meal> <i eat|> <goes|going|went|runs|running> <straight|right> through me
+        - <bowel|motion> <some link> <loose|looser|runny|watery>
+        - <runny|watery|looser|liquid|explosive> <bowel|motion>
         - <runny|gippy|running> <tummy|stomach>
         - <start> lose <stool|bowel movement|poop>
-      unless: [<other_stool>, verbal diarrhea, diarrhea of the mouth, <no|without> diarrhea]
+      unless: [<other_stool>, verbal diarrhea, diarrhea of the mouth]
 
   constipation:
     - match: [constipation, laxative, stool softener, <fecal|bowel|stool> impaction, impacted <stool|bowel>]
-      unless: [<emotional|emotionally|mental|creative> constipation, <no|not> constipation,
-        writing]
+      unless: [<emotional|emotionally|mental|creative> constipation, writing]
     - <start> backed up <end>
     - match:
         - <feel|im|i am|am i|i get|so|bowel|colon|stomach|intestine> <some link> <backed|bunged|blocked> up
@@ -320,6 +352,13 @@ symptoms:
           emptying|moving|open my|> <poop|poo|stool|bowel movement|bm|shit|number 2|number two|bowels|dump>
         - <cant go|havent gone|havent been|not been> to the <toilet|bathroom> <for|in>
         - bowels <are|> <not|wont|arent> <moving|move|working|empty>
+        - <bowel movement|bowel motion|bowels|bm|bms|pooping> <some link> <stopped|ceased|slowed|slow|sluggish|infrequent|
+          less frequent|difficult|shut down|seized up|blocked>
+        - <stopped|fewer|less frequent|lack of|difficult|slow|sluggish|decreased|reduced> <having|> <bowel movement|
+          bowel motion|bowels|bms|pooping|pooing>
+        - <cannot> <go|going> <to the bathroom|to the toilet|to the loo> <end>
+        - <cannot> <defecate|defecating>
+        - <only|> <poop|poo|bowel movement> <only|> <once|twice> a week
         - <day|days|week> <without|since|no|of no|of not> <a|my last|last|i|> <poop|poo|bowel movement|bm>
         - <not|infrequent|irregular|no> <pooping|pooing|bowel movement>
         - <poop|poo|stool> <is|> <stuck|wont come out|not coming out>
@@ -344,6 +383,9 @@ symptoms:
         - <food|meal> <is|> <not|wont|isnt|doesnt> <digest|digesting>
         - <trouble|difficulty|problem|cant> <digesting|digest>
         - <poor|bad|slow> digestion
+        - <burning|burn> <sensation|feeling|> after <eat|meal|food>
+        - <regurgitation|regurgitating> <of|> <acid|food>
+        - acid <regurgitation|coming up|burp|indigestion>
         - <constant|excessive|keep|cant stop|sour|acid|acidic|a lot of> <burping|belching|burp>
       unless: [ephron, streep, condenser, still <plan|kit>, distillation, column, chemistry, ratio, apparatus,
         <ureteral|vesicoureteral|urinary|kidney|venous|bladder> reflux, gerd <muller|mueller>, heart burn <for|
@@ -360,23 +402,25 @@ symptoms:
            within: 5}
         - <bloating|bloated|bloatedness>
         - hard <belly>
+        - <feel|look> <like|> <im|i am|> <3..9> months pregnant
         - <belly> <some link> <hard|full>
       unless: [pork, cooker, cook, government, budget, software, window, code, file, database, bureaucracy,
         corpse, battery, contract, salary, ego, blood pressure, <belly> full of, app, apps, android,
         bloat <ware|fly>]
 
   abdominal pain:
-    - <stomachache|bellyache|tummyache|stomachpain|stomacheache>
+    - <stomachache|bellyache|tummyache|stomachpain|stomacheache|stomachcramp|gutache|gut rot>
     - match:
         - {near: [<belly>, <pain>], between: [<link>, <side>, pit, button, wall], within: 6}
         - <belly> <and|or> <maybe side> <word> <pain>
         - <pain> <some word> <in|on|around|across|under|of|above|below|near|press|touch> <my|the|> <some side>
           <of my|of the|> <belly>
-        - <belly> <some link> <in knots|on fire>
+        - <belly> <some link> <in knots|on fire|pang|griping>
+        - <gas|wind|gastric|gi|gastrointestinal|bowel|digestive> <pain|cramp>
+        - <belly> <cramped|hurted|pained>
         - {near: [<belly>, [burning, gnawing]], between: [<link>, <side>, sensation, pit], within: 5}
       unless: [<belly> fat, pork, no pain no,
-        <back|neck|shoulder|hip|head> <pain> <some word> <on|with> <my|your|an|a|> <empty|full|> <belly>,
-        no <belly> <pain>]
+        <back|neck|shoulder|hip|head> <pain> <some word> <on|with> <my|your|an|a|> <empty|full|> <belly>]
 
 risk_factors:
   alcoholism:
@@ -417,8 +461,7 @@ risk_factors:
     - <quit|quitting|stop|stopped|give up|giving up> smoking <cigarette|> <end>
   chills or fever:
     - match: [chills, shivering, shivers, rigors]
-      unless: [wind chills, asmr, spine, music, thrills, multiplying, gives me chills, <no|without>
-        <fever or|> chills]
+      unless: [wind chills, asmr, spine, music, thrills, multiplying, gives me chills, brain shivers]
     # Most words before "fever" make it a craze or a named disease, so the harmless ones are listed.
     - match:
         - <feverish|febrile|pyrexia>
@@ -431,7 +474,7 @@ risk_factors:
         - <high|raised> <temperature|temp> <and|with|in adults|in child|for|wont>
         - <high|elevated|raised> body temperature
       unless:
-        - <hay|cabin|scarlet|rheumatic|yellow|valley|glandular|dengue|typhoid|no|without|without a> fever
+        - <hay|cabin|scarlet|rheumatic|yellow|valley|glandular|dengue|typhoid> fever
         - fever <333|pitch|tree|ray|dream|blister|game|schedule|ticket|roster|score|basketball|1793|crumb|club|
           nightclub|by|in the heart|vs>
         - <peggy lee|wnba|nba|band|book|oven|water|weather|cpu|engine|humidity|outside|dermatosis|epilepsy>

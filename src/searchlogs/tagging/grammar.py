@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import Protocol
 
-from searchlogs.tagging.spelling import any_word
+from searchlogs.tagging.spelling import any_word, any_word_but
 
 _WORD_START, _WORD_END = "(?:^| )", "(?: |$)"
 
@@ -70,11 +70,34 @@ class AnyWord(Pattern):
         return f"[^ ]+{_WORD_END}"
 
 
-class AnyWords(Pattern):
+class AnyWordBut(Pattern):
+    def __init__(self, words: frozenset[str]) -> None:
+        self.words = words
+
     def advance(self, at: int, places: Places) -> int:
-        # The sum's carry runs through the rest of each text and stops at its end.
+        return (at & places.before_words & ~places.before(self.words)) << 1
+
+    def regex(self) -> str:
+        return any_word_but(self.words) + _WORD_END
+
+
+class AnyWords(Pattern):
+    """Any number of words: from each place, every later place of the same text is reached."""
+
+    def advance(self, at: int, places: Places) -> int:
+        # In `words`, each text is a run of ones, closed by a zero for its end. Adding a bit inside a run
+        # carries as 999 + 1 does: it flips every bit from there to the closing zero, which takes the carry
+        # and so keeps it from the next text. The flipped bits are the places reached. With the lowest bit
+        # on the left, for a text of four words and one of two:
+        #
+        #     words      1111 0 11 0
+        #     at         0100 0 00 0
+        #     their sum  1000 1 11 0
+        #     flipped    0111 1 00 0
         words = places.before_words
-        return at | (((at & words) + words) ^ words)
+        flipped = ((at & words) + words) ^ words
+        # A second start in one run is flipped twice, and a start at a text's end was left out of the sum.
+        return at | flipped
 
     def regex(self) -> str:
         return "(?:.* )?"
@@ -151,6 +174,16 @@ def keywords_of_any(patterns: Iterable[Pattern]) -> frozenset[str] | None:
     return None if None in sets else frozenset().union(*filter(None, sets))
 
 
+def deleting_regex(unwanted: Pattern, spared: Pattern | None = None) -> str:
+    """Replace each match by its two groups, and what `unwanted` matches is gone, unless `spared` starts there.
+
+    Every other word is matched too, and put back. So each match starts where a word does, even straight
+    after another match has taken the space between them.
+    """
+    kept = spared.regex() if spared else "$"
+    return f"({kept})|{unwanted.regex()}|({AnyWord().regex()})"
+
+
 def vocabulary_of(patterns: Iterable[Pattern]) -> set[str]:
     seen = set(patterns)
     waiting = list(seen)
@@ -158,4 +191,4 @@ def vocabulary_of(patterns: Iterable[Pattern]) -> set[str]:
         fresh = set(waiting.pop().parts) - seen
         seen |= fresh
         waiting += fresh
-    return set().union(*(pattern.words for pattern in seen if isinstance(pattern, OneOf)))
+    return set().union(*(pattern.words for pattern in seen if isinstance(pattern, OneOf | AnyWordBut)))

@@ -10,8 +10,14 @@ from pydantic.functional_validators import ModelWrapValidatorHandler
 from searchlogs.errors import UsageError
 from searchlogs.resources import ONTOLOGY_DIR
 from searchlogs.settings.section import Section
-from searchlogs.tagging.phrases import BUILT_IN_GROUPS
-from searchlogs.tagging.references import Mistakes, concept_mistakes, group_mistakes, groups_defined
+from searchlogs.tagging.phrases import BUILT_IN_GROUPS, YEAR_GROUP
+from searchlogs.tagging.references import (
+    Mistakes,
+    concept_mistakes,
+    group_mistakes,
+    groups_defined,
+    unknown_groups,
+)
 from searchlogs.tagging.rules import (
     Concepts,
     Name,
@@ -59,18 +65,36 @@ class Vocabulary(Section):
         return built
 
 
+class Denials(Section):
+    """How a query says that a symptom or risk factor is absent."""
+
+    cues: Annotated[tuple[Word, ...], Field(min_length=1)]
+    phrases: Phrases
+    stops: tuple[Word, ...] = ()
+    unless: Terms = ()
+
+
 class Language(Vocabulary):
-    """The rules that hold for any disease."""
+    """The rules that hold for any disease.
+
+    A saved model holds its language, and must go on tagging as it did. So a new field does nothing by default.
+    """
 
     off_topic: Rules = ()
     disease_links: Phrases = ("<word>",)
     statements: Concepts
     not_statements: Rules = ()
+    past_diagnoses: Rules = ()
+    past_clues: Rules = ()
+    diagnosis_years: Rules = ()
+    denials: Denials | None = None
 
     @classmethod
     def _mistakes(cls, data: dict[str, Any]) -> Mistakes:
         fields = ["off_topic", "disease_links", "statements", "not_statements"]
+        fields += ["past_diagnoses", "past_clues", "denials"]
         yield from group_mistakes(data, fields, set(BUILT_IN_GROUPS))
+        yield from unknown_groups(data, ["diagnosis_years"], {*BUILT_IN_GROUPS, YEAR_GROUP})
         yield from concept_mistakes(data, ["statements"], _MAX_STATEMENTS)
 
 

@@ -1,18 +1,33 @@
 """Compile an ontology to patterns over normalised text."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
 from searchlogs.errors import UsageError
-from searchlogs.tagging.grammar import AnyWord, AnyWords, Either, End, InOrder, OneOf, Pattern, Start, UpTo
-from searchlogs.tagging.ontology import Ontology, Vocabulary
-from searchlogs.tagging.phrases import Slot, parse, words_of
+from searchlogs.tagging.grammar import (
+    AnyWord,
+    AnyWordBut,
+    AnyWords,
+    Either,
+    End,
+    InOrder,
+    OneOf,
+    Pattern,
+    Start,
+    UpTo,
+    deleting_regex,
+)
+from searchlogs.tagging.ontology import Language, Ontology, Vocabulary
+from searchlogs.tagging.phrases import YEAR_GROUP, Slot, parse, words_of
 from searchlogs.tagging.rules import Guarded, Near
 from searchlogs.tagging.spelling import plurals, slips
 
 # Stands for the disease's name in statements. Normalised text never holds an underscore.
 MENTION_MARK = "_"
+# Stands for the one year of a statement that is being tried as the year of diagnosis.
+YEAR_MARK = "__"
 
 _MOST_STEPS = 200_000
 # RE2 refuses a program that outgrows its 8 MB.
@@ -33,21 +48,42 @@ Clauses = tuple[Clause, ...]
 
 
 @dataclass(frozen=True)
+class DenialPatterns:
+    """In a text with a `cue`, a concept is denied if it holds without the cues, but not without the denials.
+
+    The first condition spares a concept that is itself worded as a denial, such as "no appetite", in any
+    ontology. Each of the two regular expressions deletes, as `deleting_regex` describes.
+    """
+
+    cue: Pattern
+    # Compiled once: Arrow would do it for each batch, which takes longer than reading the few texts concerned.
+    without_cues: re.Pattern[str]
+    without_denials: re.Pattern[str]
+
+
+@dataclass(frozen=True)
 class Patterns:
     """Each tuple of clauses holds when any one of its clauses does.
 
-    A concept counts unless `off_topic` holds. Statements are looked for only where `disease` holds, in the
-    text with each match of the regular expression `mention` replaced by MENTION_MARK between spaces, and
-    the ends trimmed. There the first that holds counts, unless `not_statement` holds. `treatment` includes
-    `specific_treatment`.
+    A concept counts unless `off_topic` holds or it is denied. `treatment` includes `specific_treatment`.
+
+    Statements are looked for only where `disease` holds, in the text with each match of the regular
+    expression `mention` replaced by MENTION_MARK between spaces, and the ends trimmed. There, nothing counts
+    if `not_statement` holds. Otherwise the diagnosis is past if `past_diagnosis` holds, or a statement and
+    `past_clue` do. Failing that, the first statement that holds counts, and its year is the first one for
+    which `diagnosis_year` holds once YEAR_MARK has taken its place.
     """
 
     concepts: dict[str, Clauses]
     off_topic: Clauses
+    denials: DenialPatterns | None
     disease: Clauses
     mention: str
     statements: dict[str, Clauses]
     not_statement: Clauses
+    past_diagnosis: Clauses
+    past_clue: Clauses
+    diagnosis_year: Clauses
     specific_treatment: Clauses
     treatment: Clauses
 
@@ -58,9 +94,13 @@ class Patterns:
         return (*concepts, *self.disease, *self.treatment)
 
     @property
-    def clauses(self) -> Clauses:
+    def searched(self) -> list[Pattern]:
+        """Every pattern that is run on numbered words."""
         statements = (clause for clauses in self.statements.values() for clause in clauses)
-        return (*self.leading, *self.off_topic, *statements, *self.not_statement)
+        dating = (*self.past_diagnosis, *self.past_clue, *self.diagnosis_year)
+        clauses = (*self.leading, *self.off_topic, *statements, *self.not_statement, *dating)
+        parts = [part for clause in clauses for part in (clause.include, clause.exclude) if part]
+        return [*parts, self.denials.cue] if self.denials else parts
 
 
 def compile_patterns(ontology: Ontology) -> Patterns:
@@ -77,22 +117,45 @@ def compile_patterns(ontology: Ontology) -> Patterns:
     exempt = (*ontology.on_topic, *_phrases_caught_by(off_topic, ontology))
     on_topic = own.any_of(exempt) if exempt else None
     specific = own.clauses(ontology.treatments.specific)
+    dating = _Compiler([language], built_in={YEAR_GROUP: OneOf(frozenset({YEAR_MARK}))})
     return Patterns(
         concepts={c.id: own.clauses(c.rules) for c in ontology.symptoms + ontology.risk_factors},
         off_topic=tuple(_excluding(clause, on_topic) for clause in off_topic),
+        denials=_denial_patterns(language),
         disease=own.clauses(ontology.disease),
         mention=mention,
         statements={statement.id: shared.clauses(statement.rules) for statement in language.statements},
         not_statement=shared.clauses(language.not_statements) + own.clauses(ontology.not_statements),
+        past_diagnosis=shared.clauses(language.past_diagnoses),
+        past_clue=shared.clauses(language.past_clues),
+        diagnosis_year=dating.clauses(language.diagnosis_years),
         specific_treatment=specific,
         treatment=specific + own.clauses(ontology.treatments.general),
     )
 
 
+def _denial_patterns(language: Language) -> DenialPatterns | None:
+    if not (denials := language.denials):
+        return None
+    cue = OneOf(frozenset(denials.cues))
+    # A denial's reach ends where the next clause or the next denial begins.
+    compiler = _Compiler([language], built_in={"word": AnyWordBut(cue.words.union(denials.stops))})
+    spared = compiler.any_of(denials.unless) if denials.unless else None
+    # One by one, so that they are tried in the order written.
+    denial = _either([compiler.any_of([phrase]) for phrase in denials.phrases])
+    return DenialPatterns(cue, re.compile(deleting_regex(cue)), re.compile(deleting_regex(denial, spared)))
+
+
 class _Compiler:
     """Compiles the terms of the first vocabulary. Groups that it lacks come from `outer`."""
 
-    def __init__(self, vocabularies: Sequence[Vocabulary], outer: "_Compiler | None" = None) -> None:
+    def __init__(
+        self,
+        vocabularies: Sequence[Vocabulary],
+        outer: "_Compiler | None" = None,
+        built_in: Mapping[str, Pattern] | None = None,
+    ) -> None:
+        self._built_in = {**_BUILT_IN, **(built_in or {})}
         self._vocabularies = vocabularies
         self._outer = outer
         self._misspelt = {word for vocabulary in vocabularies for word in vocabulary.misspelt}
@@ -130,8 +193,8 @@ class _Compiler:
         return UpTo(slot.at_most, piece) if slot.at_most else piece
 
     def _compile_group(self, name: str) -> Pattern:
-        if name in _BUILT_IN:
-            return _BUILT_IN[name]
+        if name in self._built_in:
+            return self._built_in[name]
         words = self._vocabularies[0].words
         return self._outer._group(name) if self._outer and name not in words else self.any_of(words[name])
 

@@ -11,9 +11,11 @@ SEPARATING = "™℠\u200b"
 ACCENTS = "\u0300-\u036f\ufe00-\ufe0f"
 
 BUILT_IN_GROUPS = ("start", "end", "word", "disease")
+# Built in for a language's `diagnosis_years` alone, so the name stays free elsewhere.
+YEAR_GROUP = "year"
 _REPEATS = {"maybe": 1, "some": 4}
 _SLOT = re.compile(r"<(?:(maybe|some) )?([^\s<>][^<>]*)>")
-_NUMBERS = re.compile(r"([0-9]{1,3})\.\.([0-9]{1,3})")
+_NUMBERS = re.compile(r"([0-9]{1,3})\.\.([0-9]{1,3})([a-z]*)")
 
 
 @dataclass(frozen=True)
@@ -61,8 +63,10 @@ def _plain(text: str) -> list[Slot]:
 
 def _bracketed(inside: str, at_most: int | None) -> Slot:
     if numbers := _NUMBERS.fullmatch(inside):
-        low, high = sorted(map(int, numbers.groups()))
-        return Slot(choices=tuple((str(number),) for number in range(low, high + 1)), at_most=at_most)
+        low, high = sorted(map(int, numbers.group(1, 2)))
+        return Slot(
+            choices=tuple((f"{number}{numbers[3]}",) for number in range(low, high + 1)), at_most=at_most
+        )
     if "|" not in inside:
         return Slot(group=inside.strip(), at_most=at_most)
     choices = tuple(words_of(choice) for choice in inside.split("|"))

@@ -18,11 +18,16 @@ def group_mistakes(data: dict[str, Any], fields: Sequence[str], inherited: set[s
     for name in BUILT_IN_GROUPS:
         if name in words:
             yield ("words", name), f"<{name}> is built in; give this group another name"
-    for field in ("words", *fields):
+    yield from unknown_groups(data, ["words", *fields], inherited)
+    yield from _nesting_mistakes(words)
+
+
+def unknown_groups(data: dict[str, Any], fields: Sequence[str], inherited: set[str]) -> Mistakes:
+    words = groups_defined(data)
+    for field in fields:
         for group, place in _groups_used(data.get(field), (field,)):
             if group not in words and group not in inherited:
                 yield place, f"unknown word group <{group}>; define it under 'words'"
-    yield from _nesting_mistakes(words)
 
 
 def groups_defined(data: dict[str, Any]) -> dict[str, Any]:

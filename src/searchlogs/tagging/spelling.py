@@ -46,6 +46,22 @@ def any_word(words: Iterable[str]) -> str:
     return _branches(sorted(set(words)))
 
 
+def any_word_but(words: Iterable[str]) -> str:
+    """Every other word: it departs from the listed ones, or stops short. RE2 cannot look ahead to say so."""
+    listed = set(words)
+    short = {word[:length] for word in listed for length in range(1, len(word))} - listed
+    departing = f"{_departures(sorted(listed))}[^ ]*"
+    return f"(?:{departing}|{any_word(short)})" if short else departing
+
+
+def _departures(words: list[str]) -> str:
+    """A start of one of the words, then a letter with which none goes on."""
+    by_first = groupby(filter(None, words), key=lambda word: word[0])
+    tails = {first: _departures([word[1:] for word in rest]) for first, rest in by_first}
+    options = [f"[^ {''.join(tails)}]", *(first + tail for first, tail in tails.items())]
+    return f"(?:{'|'.join(options)})" if tails else options[0]
+
+
 def _branches(words: list[str]) -> str:
     # Normalised words hold only letters and digits, so nothing needs escaping.
     if len(words) == 1:
