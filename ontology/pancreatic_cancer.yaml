@@ -54,8 +54,9 @@ forms:
 misspelt: [abdomen, abdominal, alcoholic, alcoholics, alcoholism, back, black, bowel, constipated, constipation,
   dark, diabetes, diarhea, diarrhea, diarrhoea, dyspepsia, enlarged, floating, frequent, gallbladder, glucose,
   greasy, heartburn, hepatitis, hyperglycemia, indigestion, itching, itchy, jaundice, metallic, nausea,
-  nauseous, nauseated, nausious, obesity, pancreas, pancreatic, pancreatitis, skin, steatorrhea, stomach, stool, thrombosis, ulcer,
-  urination, urine, vomiting, yellow]
+  nauseous, nauseated, nausious, nauseaus, naseous, nauseousness, nauseas, diahrrea, diarreah,
+  diahrea, diarreha, diahrhea, vomitting, queasiness, obesity, pancreas, pancreatic, pancreatitis, skin,
+  steatorrhea, stomach, stool, thrombosis, ulcer, urination, urine, vomiting, yellow]
 
 words:
   cancer: [cancer, carcinoma, adenocarcinoma, cystadenocarcinoma, malignancy, malignant]
@@ -87,7 +88,8 @@ words:
     orange <county|is the new>, <brown|amber> <heard|university>]
   belly: [stomach, abdomen, belly, tummy, gut, guts, tum, epigastric, midsection, navel, bellybutton,
     <under|below|beneath> <my|the|> <left|right|> rib, solar plexus, <upper|lower> <left|right> quadrant,
-    <left|right> <upper|lower> quadrant, ruq, luq, tummie, intestine, intestinal]
+    <left|right> <upper|lower> quadrant, ruq, luq, tummie, intestine, intestinal,
+    <digestive|gi|gastrointestinal> <tract|system>, gastric, gastrointestinal]
   body_part: [skin, body, hand, palm, feet, foot, sole, leg, arm, back, chest, ankle, torso, neck, face, finger,
     toes, thigh, shin, stomach, belly, all over, everywhere]
   gallbladder: [gallbladder, <gall|gal|gaul|goll> <bladder|blader|blatter>]
@@ -212,7 +214,7 @@ symptoms:
         - <constant|severe|intense|chronic|unexplained|night|anti|i|everything|stop|relieve|unbearable|
           persistent|terrible> itch
         - itch <relief|cream|remedy|at night|without|no rash|that wont|wont|with no|cause|after|so|like crazy>
-        - <start> <itch|itched|itches> <end>
+        - <start> <mild|slight|some|terrible|extreme|bad|> <itch|itched|itches> <end>
         - <made me|makes me|making me|started to|began to> itch
         - <cant stop|keep|constantly> scratching <end>
         - scratching <myself|my skin|all over|all night>
@@ -247,13 +249,13 @@ symptoms:
 
   nausea or vomiting:
     - match:
-        - <nausea|queasy|queasiness|queezy|queazy|queesy|quesy|queeziness|queaziness|queasey|retching|retch|retched|
-          wretching|emesis|dry heave|dry heaving|dry heaved>
+        - <nausea|queasy|queasiness|queezy|queazy|queesy|quesy|queeziness|queaziness|queasey|retching|retch|
+          retched|wretching|emesis|dry heave|dry heaving|dry heaved>
         - <sick|ill> <every time|everytime|each time|whenever|when|after|if|as soon as> <i|> <eat|ate|
           have a meal|have food|have breakfast|have lunch|have dinner|eat anything|meal|a meal|every meal|food|
           breakfast|lunch|dinner>
-        - <food|eat|meal|everything i eat|anything i eat> <always|> <make|made|making> me <feel|> <maybe degree> <sick|
-          ill|gag|heave>
+        - <food|eat|meal|everything i eat|anything i eat> <always|> <make|made|making> me <feel|> <maybe degree>
+          <sick|ill|gag|heave>
         - <food|meal|everything i eat> <keeps|> <comes|coming|came> <straight|right|> back up
         - <bring|bringing|brought> <up my|up|back up> <food|meal|dinner|bile>
         - <sick|sickness> <feel|> <in|on|at> <my|the|> <stomach|tummy>
@@ -271,7 +273,14 @@ symptoms:
         - <feel|being|been> <some degree> sick <end>
         - <feel|being|been> <some degree> sick <after|when i|every|all|in|and|at|but|for|constantly|from eating|
           lately>
-        - <going to|gonna|about to|want to> <be sick|hurl|spew>
+        - <going to|gonna|about to|want to|wanted to|wanting to|wanna|urge to|need to|could|might|would>
+          <be sick|hurl|spew|heave|yak|ralph|chunder>
+        - <hurled|hurling|spewed|spewing|heaving> <all|every|after> <day|night|morning|eat|meal>
+        - <toss|tossed|tossing|lose> my <cookies|lunch>
+        - <made|makes|making> me <feel|> <maybe degree> <physically|violently> <sick|ill>
+        - <violently|physically> sick
+        - <got|get|getting> sick <after|from|when i|every time i> <eat|ate>
+        - <uneasy|unsettled|woozy|quesy> <feeling in|> <my|> <stomach|tummy>
         - <cannot> <keep|keeping|hold> <any|my|> <food|anything|water|meal|fluid|liquid> down
         - <cannot> <keep|keeping|hold> down <any|my|a|> <food|anything|water|meal|fluid|liquid>
       unless: [sartre, ad <nausea|nauseam>, gang, <word|color|verbal> vomit, <vomit|puke> <green|comet|draft>,
@@ -305,13 +314,16 @@ symptoms:
           like cardboard|like nothing|like it used to|good anymore>
         - taste <maybe word> <different|weird|funny|strange|off|sweet|bitter|bad> <to me|suddenly|lately|now>
         - <food|everything> <is|seem|> tasteless
-        - <start> <a|> <strange|weird|funny|odd|bitter|foul|horrible|awful|nasty|chemical> <taste|aftertaste> <end>
+        - <start> <a|> <strange|weird|funny|odd|bitter|foul|horrible|awful|nasty|chemical> <taste|aftertaste>
+          <end>
         - <metalic|metallic|metal|tinny|copper> <like|> <taste|aftertaste|mouth>
-        - <decreased|reduced|dulled|diminished|impaired|weird|strange|odd> <sense of taste|taste sensation|taste buds>
+        - <decreased|reduced|dulled|diminished|impaired|weird|strange|odd> <sense of taste|taste sensation|
+          taste buds>
         - taste <disorder|disturbance|problem|distortion|alteration>
         - <sense of|my> taste <some link> <off|gone|different|weird|dull|not>
         - no <smell or|> taste <or smell|in mouth|in food|and>
         - nothing taste good
+        - <food|everything|things> <didnt|did not|doesnt|does not|dont> taste <as|> <good|right|the same|like it>
         - <cannot> <smell or|> taste
         - <no|lack of> sense of taste
         - <food|i|everything> <has|have> no taste <end>
@@ -328,6 +340,7 @@ symptoms:
              <not|never|isnt|arent> <solid|formed|firm>, like water]], between: <stool_link>, within: 4}
         - <pooping|shitting|pooing> <water|a lot|so much|all day|constantly|too much>
         - <frequent|urgent> <bowel movement|stool|pooping>
+        - <loosened|loosening of|looseness of|looseness in> <my|the|> <stool|bowel>
         - loose <bowel|motion>
         - <have|got|get|having|getting|gives me|with|for|stop> the <runs|trots|squirts|shits>
         - <start> the <runs|trots|shits> <end>
@@ -336,9 +349,9 @@ symptoms:
         - <running|rushing|dashing|racing> to the <bathroom|toilet|loo|restroom>
         - <food|everything|meal> <i eat|> <goes|going|went|runs|running> <straight|right> through me
         - <bowel|motion> <some link> <loose|looser|runny|watery>
-        - <runny|watery|looser|liquid|explosive> <bowel|motion>
+        - <runny|watery|looser|liquid|explosive> bowel
         - <runny|gippy|running> <tummy|stomach>
-        - <start> lose <stool|bowel movement|poop>
+        - <start> <maybe degree> lose <stool|bowel movement|poop|bowels>
       unless: [<other_stool>, verbal diarrhea, diarrhea of the mouth]
 
   constipation:
@@ -352,12 +365,15 @@ symptoms:
           emptying|moving|open my|> <poop|poo|stool|bowel movement|bm|shit|number 2|number two|bowels|dump>
         - <cant go|havent gone|havent been|not been> to the <toilet|bathroom> <for|in>
         - bowels <are|> <not|wont|arent> <moving|move|working|empty>
-        - <bowel movement|bowel motion|bowels|bm|bms|pooping> <some link> <stopped|ceased|slowed|slow|sluggish|infrequent|
-          less frequent|difficult|shut down|seized up|blocked>
-        - <stopped|fewer|less frequent|lack of|difficult|slow|sluggish|decreased|reduced> <having|> <bowel movement|
-          bowel motion|bowels|bms|pooping|pooing>
+        - <bowel movement|bowel motion|bowels|bm|bms|pooping> <some link> <stopped|ceased|slowed|slow|sluggish|
+          infrequent|less frequent|difficult|shut down|seized up|blocked>
+        - <stopped|fewer|less frequent|lack of|difficult|slow|sluggish|decreased|reduced> <having|>
+          <bowel movement|bowel motion|bowels|bms|pooping|pooing>
         - <cannot> <go|going> <to the bathroom|to the toilet|to the loo> <end>
         - <cannot> <defecate|defecating>
+        - <bowel|bowel movement> irregularity
+        - <im|i am|feel|got|get|bowels> <maybe degree> <stopped|plugged|clogged|bound> up
+        - <hardened|harder|rock hard|compacted> <stool|poop|bowel movement>
         - <only|> <poop|poo|bowel movement> <only|> <once|twice> a week
         - <day|days|week> <without|since|no|of no|of not> <a|my last|last|i|> <poop|poo|bowel movement|bm>
         - <not|infrequent|irregular|no> <pooping|pooing|bowel movement>
@@ -383,6 +399,12 @@ symptoms:
         - <food|meal> <is|> <not|wont|isnt|doesnt> <digest|digesting>
         - <trouble|difficulty|problem|cant> <digesting|digest>
         - <poor|bad|slow> digestion
+        - <burning|burn|fire|heat|acid> <some word> <from|in> <my|the> stomach <up|> <to|into> <my|the> <chest|
+          throat|sternum|mouth>
+        - {near: [[burning, burn], [sternum, breastbone, oesophagus, gullet]], between: [<link>, sensation,
+          behind]}
+        - <acidic|acidy> <stomach|tummy>
+        - <excess|too much|increased> <stomach|> acidity
         - <burning|burn> <sensation|feeling|> after <eat|meal|food>
         - <regurgitation|regurgitating> <of|> <acid|food>
         - acid <regurgitation|coming up|burp|indigestion>
@@ -402,6 +424,7 @@ symptoms:
            within: 5}
         - <bloating|bloated|bloatedness>
         - hard <belly>
+        - <belly> <some link> <blew up|blows up|ballooned|balloons|expanded|expanding>
         - <feel|look> <like|> <im|i am|> <3..9> months pregnant
         - <belly> <some link> <hard|full>
       unless: [pork, cooker, cook, government, budget, software, window, code, file, database, bureaucracy,

@@ -34,9 +34,9 @@ forms:
   with: [w, wth, wit]
 
 # One slip of typing in these still matches.
-misspelt: [adenocarcinoma, appetite, carcinoma, chemotherapy, cigarette, cigarettes, diagnosed, diagnosis,
-  discomfort, inoperable, metastatic, nicotine, oncologist, swollen, terminal, tobacco, unexplained,
-  unintentional]
+misspelt: [adenocarcinoma, appetite, appitite, appatite, apetite, carcinoma, chemotherapy, cigarette,
+  cigarettes, diagnosed, diagnosis, discomfort, inoperable, metastatic, nicotine, oncologist, swollen, terminal,
+  tobacco, unexplained, unintentional]
 
 words:
   # Words for symptoms
@@ -58,7 +58,8 @@ words:
     thoracic, small of, base of, end of, pit of, wall, front]
   cannot: [cant, cannot, can not, couldnt, unable to, not able to, struggling to, hard to, difficult to,
     trouble, difficulty, problem, struggle to, hard time, wont, impossible to, inability to, can barely,
-    can hardly, havent been able to]
+    can hardly, havent been able to, could not, could barely, could hardly, wasnt able to,
+    not being able to, not been able to, struggled to, can no longer]
 
   appetite_lost:
     - <no|poor|low|little|small|smaller|bad|zero|less|without|hardly any|barely any|not much> <of an|
@@ -76,15 +77,15 @@ words:
     - <not|never|no longer|rarely|dont|do not|arent|isnt|havent|hardly|barely|less> <some ever|really|feel|get|
       been|getting|being|even|very|as|that|so|too> hungry
     - <no|lack of|loss of|lost> <my|feeling of|> hunger
-    - <dont|do not|not|never|doesnt|didnt|did not|no longer|havent> <maybe degree> <feel like|want to|wanting to|wanna|
-      fancy> eat
+    - <dont|do not|not|never|doesnt|didnt|did not|no longer|havent> <maybe degree> <feel like|want to|wanting to|
+      wanna|fancy> eat
     - <dont|do not|didnt|never> want <any|> food
     - <no|lost|losing|loss of|lack of> <the|my|all|> <desire|interest|urge|will> <to|in|for> <eat|food>
     - <not interested in|uninterested in|aversion to|turned off by|force myself to|forcing myself to> <eat|food>
     - food <is|> <doesnt|does not|not|no longer|isnt|has no> <look|sound|seem|> <appeal|appealing|appetizing|
       interest>
     - <food aversion|food is unappealing|nothing sounds good to eat|inappetence>
-    - <cannot> eat <end>
+    - <cannot> <even|> eat <end>
     - <cant seem to|cant bring myself to> eat
     - food <turns|puts> me off
     - <cannot> eat <anything|much|anymore|enough|a full meal|as much|lately>
@@ -93,25 +94,47 @@ words:
     - <not|dont|havent been> eat <much|anything|as much|enough>
     - eat <much|a lot|way|> less than <usual|normal|i used to|before>
     - <off my|off his|off her|gone off|went off|going off> food
-    - <cannot> <even|really|> eat <for|until|all day|at all|since|because|and|or|a thing|properly|no|without feeling>
-    - <cannot> <sleep or|drink or|stomach|stand|look at|even look at|think about|even think about|care about> <eat|food>
+    - <cannot> <even|really|> eat <for|until|all day|at all|since|because|and|or|a thing|properly|no|
+      without feeling>
+    - <cannot> <sleep or|drink or|stomach|stand|look at|even look at|think about|even think about|care about>
+      <eat|food>
     - <cannot> get <any|> food down
     - <didnt|havent|hardly|barely|not> <eat|ate|eaten> <for|in> <maybe word> <day|days|week>
     - <hardly|barely> <ate|eaten>
     - <ate|eat> <very little|next to nothing|almost nothing|like a bird>
-    - <no|lost|lose|loss of|lack of|little|less|zero|decreased|reduced> <the|my|all|any|> <desire|interest|urge|need|
-      taste|craving|enthusiasm> <to|in|for> <eat|food>
-    - <indifference|indifferent|disinterest|disinterested|aversion|averse|repulsed|disgusted|revolted> <to|in|by|with|
-      toward|towards> <eat|food>
+    - <no|lost|lose|loss of|lack of|little|less|zero|decreased|reduced> <the|my|all|any|> <desire|interest|urge|
+      need|taste|craving|enthusiasm> <to|in|for> <eat|food>
+    - <indifference|indifferent|disinterest|disinterested|aversion|averse|repulsed|disgusted|revolted> <to|in|by|
+      with|toward|towards> <eat|food>
     - <dont|didnt|do not|not|no longer|stopped> <care|caring> <about|for> <eat|food>
-    - <thought|sight|idea|smell> of <food|eat> <maybe word> <make|made|making|turn|repulses|disgusts|is|was> <me|my>
+    - <thought|sight|idea|smell> of <food|eat> <maybe word> <make|made|making|turn|repulses|disgusts|is|was> <me|
+      my>
     - food <some link> <unappealing|unappetizing|unappetising|repulsive|disgusts me|repulses me>
     - <force|forced|forcing|make|making|remind> myself <to|> eat
     - <force|forced|forcing> <down|> food
-    - <killed|kills|killing|suppressed|suppresses|curbed|ruined|took away|takes away|lowered|lessened|destroyed> <my|>
-      appetite
+    - <killed|kills|killing|suppressed|suppresses|curbed|ruined|took away|takes away|lowered|lessened|destroyed>
+      <my|> appetite
     - <not|wasnt|werent|didnt|never> <some feel|get|very|as|that|at all|really> hungry
-    - <decreased|reduced|less|little> hunger
+    - {near: [hunger, [decrease, decreased, reduced, reduction, diminished, suppressed, lack, loss, gone, absence,
+        disappeared]], between: [is, was, has, in, of, my, feeling, sense]}
+    - <lack of|difficulty with|trouble with|decrease in|decreased|reduced> <eat|food intake> <end>
+    - <start> <not|stopped|quit|wasnt|didnt|wouldnt|dont> eat <at all|> <end>
+    - <start> <not|stopped> eating <and|or>
+    - <no food|nothing> <even|> <sound|sounded|seem|seemed|look> <appealing|appetizing|appetising|desirable|
+      tempting>
+    - no food <even|> <sound|sounded|seem|seemed|look|appeal|appealed|interest>
+    - food <some link> <didnt|did not|wasnt|was not|doesnt|does not|isnt|not|no longer> <even|> <look|sound|seem|>
+      <appeal|appealed|appealing|appetizing|appetising|interest|interesting|desirable|enjoyable|tempting>
+    - food <doesnt|didnt|does not|did not|no longer> <look|sound|sounded> good
+    - food <has|had|holds|held|lost> <no|its|all> <appeal|interest>
+    - <dont|didnt|do not|did not|no longer|cant> <enjoy|crave|desire> <food|eat> <anymore|any more>
+    - <eat|food> <is|was|became|has become|feel like> a <chore|struggle>
+    - <start> <eat|ate> <much|a lot|way|> less <end>
+    - appetite <some link> <did not|didnt|hasnt|has not|never|wasnt|not> <return|returned|come back|there|good|
+      great|the same|as big|what it>
+    - <did not|have not|has not> <have|had> <an|any|much|much of an> appetite
+    - <no|poor|little|zero|not much|less> <word> <or|and> appetite
+    - <loss|lack|decrease> <of|in> <word> <maybe word> <or|and> appetite
     - <start> anorexia <end>
     - early <satiety|fullness>
     - full <maybe degree> <quickly|fast|easily|quick|soon> <when|after|while|and|cause>
@@ -156,9 +179,12 @@ words:
     - <losing|loosing|lost> <too much weight|weight too fast|weight too quickly|weight rapidly>
     - <cannot> <keep|maintain> <my|> <weight on|on weight|weight up>
     - <cachexia|wasting away>
+    # What is left of "weight loss but no pain" once the denial is taken out.
+    - <weight_falling> <but|with> <end>
+    - <start> but <weight_falling>
     # A loss that has happened, with its size and its speed. Dieters ask how to "lose".
-    - <lost|dropped|down|shed> <maybe roughly> <weight_amount> <of weight|> <in|within|over|during|this|last|since>
-      <maybe roughly> <the|> <first|> <some amount> <day|days|week|wks|month|year|christmas>
+    - <lost|dropped|down|shed> <maybe roughly> <weight_amount> <of weight|> <in|within|over|during|this|last|
+      since> <maybe roughly> <the|> <first|> <some amount> <day|days|week|wks|month|year|christmas>
     - <weight_amount> <weight|> <loss|lost> <in|within|over> <maybe roughly> <some amount> <day|days|week|month>
     - weight loss of <maybe roughly> <weight_amount>
     - <lost|dropped> <a lot of|alot of|lots of|a ton of|so much> weight <quickly|fast|recently|lately|in>
@@ -167,7 +193,8 @@ words:
   slimming: [how to lose, how can i lose, not <losing|loosing>, <cannot> lose, pill, supplement, shake, plan,
     program, programme, surgery, tips, secret, workout, hypnosis, want to lose, tea, keto, recipe, challenge,
     before and after, best, tricks, ways to, success, motivation, celebrity, how i lost, atkins, weight watchers,
-    slimming world, nutrisystem, jenny craig, <this|my|new|carb|paleo> diet, by <dieting|fasting|walking|running>, poker, betting]
+    slimming world, nutrisystem, jenny craig, <this|my|new|carb|paleo> diet, by <dieting|fasting|walking|
+    running>, poker, betting]
 
   tobacco: [cigarette, cigar, cig, cigs, ciggies, tobacco, nicotine, nicorette, chantix, smoker,
     smoking, chainsmoking, <quit|stop|stopped|quitting|i|used to> smoke, i <have|> smoked, pack a day,
@@ -224,10 +251,10 @@ words:
     moderate, severe, chronic, acute, type <1..3>, <early|young|late|adult> onset, ductal, neuroendocrine,
     acinar, islet, exocrine, extensive, limited, form of, type of, kind of, case of, newly diagnosed,
     confirmed, very, bad, <word> cm, fucking, damn]
-  stage_number: [<0..4>, i, ii, iii, iv, one, two, three, four, 1a, 1b, 1c, 2a, 2b, 2c, 3a, 3b, 3c, 4a, 4b, 4c, ia,
-    ib, ic, iia, iib, iic, iiia, iiib, iiic, iva, ivb, ivc, 1a1, 1a2, 1a3, 1b1, 1b2, 1c1, 1c2, 1c3, 3a1, 3a2, 3c1,
-    3c2, iiic1, iiic2, stage1a, stage1b, stage1c, stage2a, stage2b, stage2c, stage3a, stage3b, stage3c, stage4a,
-    stage4b, 1st]
+  stage_number: [<0..4>, i, ii, iii, iv, one, two, three, four, 1a, 1b, 1c, 2a, 2b, 2c, 3a, 3b, 3c, 4a, 4b, 4c,
+    ia, ib, ic, iia, iib, iic, iiia, iiib, iiic, iva, ivb, ivc, 1a1, 1a2, 1a3, 1b1, 1b2, 1c1, 1c2, 1c3, 3a1,
+    3a2, 3c1, 3c2, iiic1, iiic2, stage1a, stage1b, stage1c, stage2a, stage2b, stage2c, stage3a, stage3b,
+    stage3c, stage4a, stage4b, 1st]
   subtype: [<stage|stg|grade|type> <stage_number> <a|b|c|>, <stage_number>, <high|low|intermediate> <grade|risk>,
     <poorly|well|moderately> <differentiated|controlled>, undifferentiated, <fast|slow> growing,
     <clear|germ|oat|basal|transitional|granulosa|giant|spindle|renal|signet ring|b|t|mantle|hairy|merkel> cell,
@@ -237,8 +264,9 @@ words:
     bilateral, multifocal, <left|right> <sided|>, secondary, widespread, myeloid, lymphocytic, lymphoblastic,
     <triple|her2|er|pr|hormone|hormone receptor|alk|egfr|kras|ros1|brca|brca1|brca2|hpv> <positive|negative|
     mutated|mutant>, egfr, alk, kras, brca, hereditary, familial, juvenile, gestational, <new|sudden> onset,
-    insulin <dependent|resistant>, uncontrolled, brittle, autoimmune, idiopathic, progressive, relapsing remitting,
-    refractory, type1, type2, t1, t2, t3, t4, full blown, untreatable, nonresectable, serious, extremely]
+    insulin <dependent|resistant>, uncontrolled, brittle, autoimmune, idiopathic, progressive,
+    relapsing remitting, refractory, type1, type2, t1, t2, t3, t4, full blown, untreatable, nonresectable,
+    serious, extremely]
   staged: [<stage|grade> <stage_number>, <high|low> grade]
   named: [<disease>, <cancer|tumor|tumour|adenocarcinoma|carcinoma|malignancy|malignant mass|cancerous mass>
     <is|it is|its|> <in|on|of|at> <the head of|the tail of|the body of|> my <left|right|> <word>]
@@ -326,8 +354,8 @@ words:
   # What may stand between the disease's name and its date.
   dating: [<grade>, mellitus, disease, diagnosis, diagnosed, first, originally, i, was, got, been, it, and was,
     which, that, found, discovered, treated, removed, surgery, now, already, myself, back, way back]
-  date_part: [<month>, <1..31>, 01, 02, 03, 04, 05, 06, 07, 08, 09, 1st, 2nd, 3rd, <4..30th>, 21st, 22nd, 23rd, 31st,
-    early, late, mid, end, start, beginning, of, the, year, around, about]
+  date_part: [<month>, <1..31>, 01, 02, 03, 04, 05, 06, 07, 08, 09, 1st, 2nd, 3rd, <4..30th>, 21st, 22nd, 23rd,
+    31st, early, late, mid, end, start, beginning, of, the, year, around, about]
   on_date: [<in|on|since|from|around|during|as of|back in|the> <some date_part>, <date_part> <some date_part>]
   survived_for: [<maybe roughly> <long_time>, <amount> time, long term, proud, childhood, lucky]
   may_be: [is, has, have, had, was, been, be, now, just, still, already, finally, ever, never, not, may, might,
@@ -355,8 +383,10 @@ words:
     reason to believe>, unclear, uncertain, inconclusive, unconfirmed, not <clear|known|proven|yet confirmed>,
     <cant|cannot|can not|couldnt|could not|wont|unable to|doesnt|does not|dont|do not|didnt|did not|too early to|
     too soon to|yet to> <yet|> <say|tell|confirm|prove|know|determine> <for sure|for certain|yet|>, deny, denies,
-    denied, <to|will> <confirm|determine|verify|find out|see>, allegedly, supposedly, presumably, doubtful,
-    suggested, suggesting, suggestive, assumed, assuming, believed, feared, seem, seemed, appear, hinted, implied]
+    denied, will confirm, <test> to confirm, to <determine|verify|find out|see>,
+    impossible, untrue, <wrong|false> that, nothing <show|showed|say|says|prove|confirm>, allegedly, supposedly,
+    presumably, doubtful, suggested, suggesting, suggestive, assumed, assuming, believed, feared, seem, seemed,
+    appear, hinted, implied]
   # A rule that reads between the lines holds only in a query with none of these.
   hedge: [<somebody>, <supposing>, no, not, never, negative, isnt, wasnt, didnt, dont, doesnt, havent, without,
     <rule|ruled|ruling> out, clear, normal, think, thought, suspect, suspected, suspicious, maybe, might, may,
@@ -368,7 +398,7 @@ words:
     case series, awareness, class, essay, paper, project]
 
   # The parts of a denial
-  lacking: [<no|without|with out|wo|w o|never|neither|nor|zero|denies|denied|non|absence of|free of|free from|
+  lacking: [<no|without|wo|w o|never|neither|nor|zero|denies|denied|non|absence of|free of|free from|
     negative for|neg for|ruled out|cleared of|clear of|not|dont|doesnt|didnt|havent|hasnt|isnt|arent|
     wasnt|aint>]
   # What may stand between the denial and the thing denied...
@@ -386,12 +416,12 @@ words:
     second hand, secondhand, type <1|2>]
   # ...and what may close it.
   completing: [<pain>, bleeding, loss, gain, infection, swelling, disease, syndrome, exposure, problem, issue,
-    change, clot, stool, urine, skin, up blood, up, of <breath|appetite|weight>, b, c, and <vomit|vomiting|chills>]
+    change, clot, stool, urine, skin, up blood, up, of <breath|appetite|weight>, b and c, b, c, and <vomit|
+    vomiting|chills>]
   located: [<in|on> <my|the|> <upper|lower|left|right|> <back|stomach|abdomen|belly|chest|leg|side|stool|urine>]
-  finding: [<maybe describing> <maybe describing> <word> <maybe completing> <maybe located>]
-  # The findings of a list that ends in "or". Commas are lost, so nothing else shows where a list ends.
-  findings: [<some finding> <or|nor> <any|a|> <finding> <maybe or_finding>, <finding>]
-  or_finding: [or <finding>]
+  finding: [<some describing> <word> <maybe completing> <maybe located>]
+  # Commas are lost, so only an "or" shows that several findings are one list.
+  listed: [<some finding> <or|nor> <any|a|>]
   clause_end: [<end>, but, so, and, yet, now, what, why, still, i, by, on, with, after, twice, last]
   result_link: [is, was, are, were, has, have, been, got, both, all, already, also, now, test, panel, screen,
     result, <came|come> back]
@@ -400,17 +430,18 @@ words:
     - <some result_link> <excluded> <clause_end>
     - <some result_link> <negative|neg> <clause_end>
     - <maybe result_link> <was|is|were|are|been|got> <maybe adverb> <excluded>
-    - <and|or> <finding> <were|are|have been|both> <both|all|> <ruled out|excluded|negative>
+    - <and|or> <word> <maybe completing> <were|are|have been|both> <both|all|> <ruled out|excluded|negative>
   excluded: [ruled out, excluded, not found, not detected, not present, not seen, absent]
 
 # A symptom or risk factor that a query denies is not tagged.
 denials:
-  cues: [no, not, without, out, wo, o, never, neither, nor, zero, denies, denied, non, absence, free, negative,
+  cues: [no, not, without, ruled, wo, o, never, neither, nor, zero, denies, denied, non, absence, free, negative,
     neg, cleared, clear, excluded, absent, dont, doesnt, didnt, havent, hasnt, isnt, arent, wasnt, aint]
   phrases:
-    - <lacking> <some denial_link> <findings>
+    - <ruled out|negative for> <word> <maybe completing> and <word> <b|c|> <clause_end>
+    - <lacking> <some denial_link> <some listed> <finding>
     - <finding> <came_out>
-    - <negative|neg> <finding> <test|panel|screen|result>
+    - <negative|neg> <word> <b|c|> <test|panel|screen|result>
   stops: [but, and, or, just, only, though, although, however, yet, except, still, apart, aside, besides, with,
     plus, also, because, so, then, now, after, before, when, while, since, despite, for, from, to, why, what, how,
     can, could, is, are, was, were, i, im, ive, my, it, its, this, that, if, should, do, does, have, has, had]
@@ -419,10 +450,11 @@ denials:
     - <no|without|zero|not|dont|doesnt|didnt|havent|hasnt|isnt|arent|wasnt|never> <some denial_link> <appetite|
       hungry|hunger|eat|energy|strength|sleep|sleeping|slept|taste|bowel movement|bm|poop|pooping|pooped|reason|
       cause|explanation|idea|clue|sure|know|understand|try|trying|dieting|diet|relief|help|helping|cure|insurance|
-      matter|warning|only|just|stop|stopping|go|going|ending|better|improving|well|good|normal|able|working>
+      matter|period|warning|only|just|stop|stopping|go|going|ending|better|improving|well|good|normal|able|
+      working>
     - <never|havent|not> <had|felt|been> <such|so|this|this much|so much>
     - never had <word> <maybe word> <like this|this bad|so bad|before|until>
-    - <no|without> <maybe describing> <word> <maybe pain> relief
+    - <no|without> <maybe describing> <word> <pain|> relief
     # Not excluded yet.
     - <not|never|cant|cannot|couldnt|hasnt|havent|isnt|wasnt|didnt> <yet|> <be|been|> <yet|> <ruled|rule> out
     - <be|how is|how was> <maybe word> ruled out
@@ -530,6 +562,8 @@ statements:
   i am a patient:
     # For a name such as "diabetic". What follows tells it from "i am a diabetes nurse".
     - <i_am> <some adverb> <a|an|> <maybe aged> <some grade> <named> <some grade> <after_name>
+    - match: <i_am> <some adverb> <some grade> <named>
+      unless: <named> <aware|free|educator|nurse|doctor|specialist|researcher|advocate|negative|friendly|prone>
     - <i_am> <a|an|only|> <aged> and <illness> <after_name>
     - <i_am> <word> and <a|an|> <some grade> <named> <end>
     - <i_was> <told|informed|found out|learned> <maybe when> <that|> <i_am> <illness>
@@ -618,7 +652,10 @@ past_diagnoses:
   - <i_am> <maybe adverb> <a|an> <maybe word> <maybe word> <survivor> <of|from> <illness>
   - <as|being> a <maybe survived_for> <some grade> <named> <survivor> <some word> <me>
   - <as|being> a <survivor> of <illness> <some word> <me>
-  - <named> <survivor> here
+  - <named> <survivor> <of|> <maybe long_time> here
+  - i was <a|an> <some grade> <named> <patient|survivor>
+  - <i_was> in remission <illness>
+  - <i_was> lived with <illness> <for_long>
   - <i_am> <a|an> <former|ex|recovered|past> <some grade> <named>
   - <i|ive> <some auxiliary> <survived|beat|beaten|overcame|overcome|defeated|conquered|reversed|cured|battled|
     fought|fought off|recovered from|got over|used to have|used to be|once had|previously had|was born with|
@@ -644,13 +681,15 @@ past_diagnoses:
   - match:
       - my <some grade> <named> <some may_be> <relapsed>
       - my <some grade> <named> <relapse>
-      - my <some grade> <named> <some may_be> <back|gone|went away>
+      - my <some grade> <named> <some may_be> <back|gone|went away|recurrent>
     unless: [back <pain>, gone to, <named> <and|> back]
   - <is|be> my <some grade> <named> back
   # Without a subject, "i" or "my" elsewhere shows who is meant.
   - match:
       - <start> <had|survived|beat|in remission from|cured of> <illness> <some word> <some word> <i|im|ive|me|my>
       - <start> had <illness> <long_ago>
+      - <start> <living|lived> with <illness> <for_long> <some word> <i|im|ive|me|my>
+      - <after|since> <surviving|beating> <illness> <some word> <i|im|ive|me|my>
       - <start> <maybe survived_for> <named> <survivor> <some word> <i|im|ive|me|my>
       - <named> <some may_be> <relapsed> <some word> <i|im|me>
       - <named> <is|> <back|in remission> <what|how|and|now|will|can|am|should> <some word> <i|im|me>
@@ -661,7 +700,8 @@ past_diagnoses:
   - match: <i|ive> <maybe adverb> <have|> <maybe adverb> had <illness>
     unless:
       - <told|told me|said|informed|informed me|found out|find out|learned|learnt|discovered|confirmed|showed|
-        revealed|know|knew|idea|realize|realise|realized|realised|news|turns out|turned out> <maybe when> <that|> i had
+        revealed|know|knew|idea|realize|realise|realized|realised|news|turns out|turned out> <maybe when>
+        <that|> i had
       - <named> <diagnosis|confirmed|diagnosed|surgery|operation|treatment|chemo|since>
       - <named> for <maybe roughly> <some amount> <day|days|week>
       - <just_now>
@@ -673,24 +713,31 @@ past_clues:
       - <named> <some dating> <long_ago>
       - <named> <some dating> <for_long>
       - <diagnosed|diagnosis|told|found out> <was|me|> <long_ago> <with|as|that|i|of>
+      - diagnosed <long_ago> <illness>
+      - <named> when i was <word> <long_ago>
       - <named> <some word> <i was diagnosed|my diagnosis was|had it|living with it> <long_ago>
       - <named> <some word> <had it|living with it|lived with it> <for_long>
       - <have had|ive had|ive been|have been> <illness> <long_time>
     unless:
       - <less than|under|not even> <a|one|1> month
       - <somebody> <has|had|died of|died from|was diagnosed with|diagnosed with> <illness> <long_ago>
-      - <just_now> <some word> <some word> <named> <in my|in the|as a|when i|for>
+      - <just_now> <some word> <some word> <named> <in my|in the|in college|as a|when i|for>
+      # The present tense makes a time of life the present one.
+      - <i have|ive got|i am|im> <illness> <in my|in college|in high school|in school|as a>
+      - <long_time> to live
   - match:
       - <long_ago> <and|> <i_was_diagnosed> <illness>
-      - <long_ago> <i|the doctor|my doctor|doctor|they> <some auxiliary> <told|told me|said|found|found out|learned|
-        got|developed> <that|> <i have|i had|> <illness>
+      - <long_ago> <i_was> <a|> <therapy> for <illness>
+      - <long_ago> <i|the doctor|my doctor|doctor|they> <some auxiliary> <told|told me|said|found|found out|
+        learned|got|developed> <that|> <i have|i had|> <illness>
       - <long_time> <since|after> <my|i was diagnosed with|being diagnosed with> <illness>
       - <for_long> <i_have> <illness>
       - <was|got> diagnosed <with|as> <illness> <at|aged> <age|the age of|> <1..99>
       - <was|got> diagnosed <at|aged> <age|the age of|> <1..99> <with|as> <illness>
       - <named> <some dating> <at age|at the age of> <amount>
     unless: [<just_now>, <smoked|smoking|smoker|drank|drinking|quit|stopped|pain|symptom|started> <long_ago>,
-      <smoked|smoking|smoker|drank|drinking|pain|symptom> <for_long>, <less than|under|not even> <a|one|1> month]
+      <amount> <am|pm|oclock|weeks pregnant>, <smoked|smoking|smoker|drank|drinking|pain|symptom> <for_long>,
+      <less than|under|not even> <a|one|1> month]
   - <recurrent|relapsed|recurring|longstanding|long standing|lifelong> <some grade> <named>
   - <named> <diagnosis|> <again|twice|for the second time|for the 2nd time|for the third time|a second time|
     second time> <end>
@@ -722,12 +769,13 @@ diagnosis_years:
   - match:
       - <year> <i_was_diagnosed> <illness>
       - <year> <i_have> <illness>
-      - <year> <i|the doctor|my doctor|doctor|they> <some auxiliary> <told|told me|said|found|found out|learned> <that|>
-        <i have|i had|> <illness>
+      - <year> <i|the doctor|my doctor|doctor|they> <some auxiliary> <told|told me|said|found|found out|learned>
+        <that|> <i have|i had|> <illness>
     unless: [<just_now>, <smoked|smoking|smoker|drinking|quit|stopped|born|died|cancer> <on_date> <year>]
 
 # These overrule any statement, and any past diagnosis.
 not_statements:
+  - how i <beat|survived|cured|reversed> <my|> <illness>
   - wish <that|> <i_claim> <illness>
   - match: <supposing> <some word> <some word> <named>
     unless: [<but|because|turns out|found out> <maybe word> <i_have> <illness>,
@@ -737,12 +785,12 @@ not_statements:
   - <stage|type|phase|grade> i <maybe word> <therapy> for
   - before <i_have> <illness>
   - match: <doubting> <some doubt_link> <i_claim> <illness>
-    unless: [<cant|cannot|can not|hard to> believe, so scared i <maybe adverb> got, for sure,
+    unless: [<cant|cannot|can not|hard to> believe, so scared i <maybe adverb> got, for sure, no doubt,
       <what|how long> <does|do> <some word> mean]
   - match:
       - <ruling_out> <some doubt_link> <the possibility that|> <i_claim> <illness>
       - <ruling_out> <some doubt_link> <it_is> <illness>
-    unless: [<ruled out|excluded> <i|im|ive>, <somebody> <doesnt|does not|dont|didnt> know]
+    unless: [<was|were|been|is> <ruled out|excluded> <i|im|ive>, <somebody> <doesnt|does not|dont|didnt> know]
   - <doubting> <some doubt_link> <i_am> <being|going to be|getting|> diagnosed
   - match: <do|did|does|have|had|am|dont|is> <i_have> <illness>
     unless: [<i|to> do i have, <why|how long> <do|did|have|am> i, <how|where> did i, <truth|thing|news|it> is i,
@@ -762,18 +810,20 @@ not_statements:
   - match: <say|says|said|told me|tells me|told us|wrote|texted|tweets|saying> <that|> <i_claim> <illness>
     unless: [<clinician>, <test>, <start> <just|> <told me|said>, <how to|how do i|how can i> say]
   - <google|webmd|internet|website|quiz|checker|psychic|chatgpt|online test> <say|says|said|told me|tells me>
-  - <announces|announced|reveals|admits|interview|quote|campaign|advert|speech|essay|lyrics|movie|novel|
+  - <announces|announced|reveals|admits|interview|quote|campaign|advert|speech|essay|lyrics|movie|novel|memoir|
     reddit ama>
   - match: <named> <risk|scare|fear|phobia|anxiety|paranoia|worry|concern|gene|genetics|mutation|history|
       question|screening|awareness|ribbon|tattoo|bracelet|shirt|fundraiser|charity|walk|run|project|paper|
       homework|marker|research|researcher|nurse|presentation|exam|in my family|in the family|in family|
       in my genes|running in|runs in|on both sides|or|on my mind>
     unless: [risk of <surgery|chemo|whipple>, question <to ask|for>, <i_was_diagnosed> <illness>]
-  - <named> <i think|i guess|i bet|i suspect|i believe|i fear|perhaps|possibly|maybe|probably|right|dont i|yes or no|quiz> <end>
+  - <named> <i think|i guess|i bet|i suspect|i believe|i fear|perhaps|possibly|maybe|probably|right|dont i|
+    yes or no|quiz> <end>
   - match: <i_have> <illness> <symptom|sign|test|check|blood test|scan|like symptom|like pain|type>
     unless: [<chemo|chemotherapy|stage|oncologist|diagnosed|what>]
   - <i_have> <illness> patient <maybe word> <who|that|at work|on my>
   - <i_have> <illness> patients
+  - <i_have> <a|an> <some grade> <named> <somebody>
   - <named> <in|that killed|which killed> <my|our> <somebody>
   - <battling|fighting> <named> <with|through> <research|science|donation>
   - <live|living|dealing|coping> with <a|an> <some grade> <named> <patient|sufferer|survivor>
@@ -782,21 +832,22 @@ not_statements:
   - <i_am> <a|> <borderline|almost|nearly> <named>
   # A diagnosis that was wrong. A wrong one of something else often comes before the right one.
   - match: <misdiagnosed|misdiagnosis>
-    unless: [<misdiagnosed|misdiagnosis> <some word> <some word> <but|now|actually|really|turns out> <i_have> <illness>,
-      <named> <some word> misdiagnosed <as|for>]
+    unless: [<misdiagnosed|misdiagnosis> <some word> <some word> <but|now|actually|really|turns out> <i_have>
+      <illness>, <named> <some word> misdiagnosed <as|for>]
   - match: [false positive, false alarm, but it was, but it wasnt, but i dont have it, but i didnt]
     unless: but it was <caught|found|too late|removed|treated|cured|early|stage|operable|inoperable>
-  - <named> <diagnosis|> <by mistake|by accident|by error|in error|wrongly|mistakenly|incorrectly|falsely|erroneously>
-  - <wrongly|wrongfully|mistakenly|incorrectly|falsely|erroneously|accidentally|by mistake|in error|almost|nearly|self>
-    <diagnosed|told|said> <me|> <with|as|that|> <i have|i had|i am|im|> <illness>
+  - <named> <diagnosis|> <by mistake|by accident|by error|in error|wrongly|mistakenly|incorrectly|falsely|
+    erroneously>
+  - <wrongly|wrongfully|mistakenly|incorrectly|falsely|erroneously|accidentally|by mistake|in error|almost|
+    nearly|self> <diagnosed|told|said> <me|> <with|as|that|> <i have|i had|i am|im|> <illness>
   - <wrong|false|mistaken|incorrect|provisional|tentative|possible|suspected> <diagnosis of|> <named>
   - <named> <some word> <it|that|this|which|they|doctor|dr|diagnosis|result|test|he|she> <was|were|is|are|got it|
     made|had made> <a|an|> <wrong|mistake|mistaken|error|incorrect|mix up|mixup|overturned|retracted>
-  - <named> <some word> <but|and|actually> <actually|really|> <i dont|i do not|im not|i am not|its not|it isnt|it is not>
-    <end>
+  - <named> <some word> <but|and|actually> <actually|really|> <i dont|i do not|im not|i am not|its not|it isnt|
+    it is not> <end>
   - <named> <some word> but <i dont|i do not|i never> <actually|really|> <have|had> it
-  - <named> <some word> <second opinion|biopsy|test|scan> <says|said|showed|shows|was|came back> <no|not|otherwise|
-    negative|benign|i dont> <end>
+  - <named> <some word> <second opinion|biopsy|test|scan> <says|said|showed|shows|was|came back> <no|not|
+    otherwise|negative|benign|i dont> <end>
   - <named> <just kidding|jk|or not|or so i thought|not really>
   - <named> <some word> <turned out|turns out> <to be|it was|it wasnt|not>
   - <somebody> <some auxiliary> <has|> <diagnosed with|died of|died from|has> <illness> <some word> <do|will|

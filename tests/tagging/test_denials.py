@@ -37,6 +37,9 @@ from searchlogs.tagging.ontology import load_ontology
         ("back pain and pancreatitis was ruled out", "back_pain"),
         ("back pain ruled out pancreatitis", "back_pain"),
         ("doctor ruled out an ulcer but i still have heartburn", "indigestion"),
+        ("ct ruled out pancreatitis and ulcers", ""),
+        ("they have ruled out pancreatitis", ""),
+        ("weight loss but no back pain", "sudden_weight_loss"),
         # These deny nothing.
         ("pancreatitis was not ruled out", "pancreatitis"),
         ("they haven't ruled out pancreatitis", "pancreatitis"),
@@ -66,6 +69,7 @@ def test_lung_cancer(tagger):
     tags = tagger(load_ontology("lung_cancer"))
     assert tags("cough without chest pain or shortness of breath") == {"cough"}
     assert tags("not coughing up blood, no energy") == {"fatigue"}
+    assert tags("cough but not out of breath") == {"cough"}
     assert tags("wheezing, never smoked") == {"wheezing"}
     assert tags("tuberculosis was ruled out") == set()
 

@@ -48,6 +48,8 @@ i have X and back pain for 3 months
 my biopsy came back positive for X
 i am 45 years old and i have X
 i have X but never smoked
+i have X as a young mom
+doctor called to confirm i have X
 i was misdiagnosed with ibs but i have X
 gallstones were ruled out, i have X
 i have X what is wrong with my stomach
@@ -85,6 +87,8 @@ i am a two time survivor of X
 as a X survivor can i give blood
 X survivor here
 i survived X
+after surviving X can i get life insurance
+years ago i was treated for X
 i beat X
 i used to have X
 i have a history of X
@@ -119,6 +123,8 @@ doctor can't say for sure i have X
 biopsy to confirm i have X
 my doctor suspects i have X
 it seems i have X
+they ruled out i have X
+nothing shows that i have X
 i was diagnosed with X by mistake
 i was diagnosed with X in error
 i was wrongly diagnosed with X
@@ -196,14 +202,24 @@ def test_only_the_year_of_the_diagnosis_is_given(disease):
 
 
 def test_a_disease_named_by_an_adjective():
-    new = ["i am diabetic", "i'm a type 2 diabetic what can i eat", "just found out i am diabetic"]
+    new = [
+        "i am diabetic",
+        "im diabetic feet tingling",
+        "i'm a type 2 diabetic what can i eat",
+        "just found out i am diabetic",
+    ]
     past = [
         "i have been diabetic for 20 years",
         "i've been a diabetic since i was 9",
         "i used to be diabetic",
     ]
     neither = ["am i diabetic", "i think i am diabetic", "i am not diabetic", "how do i know if i'm diabetic"]
-    neither += ["i am pre diabetic", "i am borderline diabetic", "my cat is diabetic"]
+    neither += [
+        "i am pre diabetic",
+        "i am borderline diabetic",
+        "my cat is diabetic",
+        "i have a diabetic cat",
+    ]
     assert readings("diabetes", new + past + neither) == (
         dict.fromkeys(new, (True, False, 0))
         | dict.fromkeys(past, (False, True, 0))

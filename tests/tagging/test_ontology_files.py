@@ -1,6 +1,8 @@
 """Ontologies that users write."""
 
+import json
 import re
+import tarfile
 from pathlib import Path
 
 import pytest
@@ -77,6 +79,21 @@ def test_another_language(load, tagger, tmp_path):
 def test_an_ontology_survives_json(name):
     ontology = load_ontology(name)
     assert Ontology.model_validate_json(ontology.model_dump_json()) == ontology
+
+
+def test_a_saved_model_tags_as_it_did(tagger):
+    with tarfile.open(Path(__file__).parents[1] / "released" / "format_1" / "study.tar.xz") as study:
+        saved = json.load(study.extractfile("study/model.json"))["ontology"]
+    tags = tagger(Ontology.model_validate(saved))
+    assert tags("dark pee but no jaundice") == {"dark_urine", "yellow_skin_or_eyes"}
+    assert tags("i had pancreatic cancer 10 years ago") == {"disease", "statement"}
+
+
+def test_year_is_built_in_only_where_years_are_read(load, tmp_path):
+    rules = "statements: {mine: my <disease>}\ndiagnosis_years: [in <year>]\npast_clues: [before <year>]\n"
+    (tmp_path / "other.yaml").write_text(rules)
+    with pytest.raises(UsageError, match=r"other.yaml, line 3: unknown word group <year>[^\n]*$"):
+        load(HEAD + "  a: b\nlanguage: other.yaml\n")
 
 
 def test_names_with_one_id_clash(load):

@@ -13,6 +13,10 @@ from typing import Protocol
 from searchlogs.tagging.spelling import any_word, any_word_but
 
 _WORD_START, _WORD_END = "(?:^| )", "(?: |$)"
+# These steer the choice of keywords, so they bear on speed and never on a match.
+_COMMONEST = frozenset(
+    {"the", "and", "for", "how", "can", "not", "you", "with", "what", "about", "after", "from"}
+)
 
 
 class Places(Protocol):
@@ -165,8 +169,8 @@ class UpTo(Pattern):
 
 @lru_cache(maxsize=4096)
 def _commonness(words: frozenset[str]) -> float:
-    """A guess from length alone: the common words of a language are its short ones."""
-    return math.fsum(8.0 ** -len(word) for word in words)
+    """A guess, mostly from length: the common words of a language are its short ones."""
+    return math.fsum(8.0 ** -(2 if word in _COMMONEST else len(word)) for word in words)
 
 
 def keywords_of_any(patterns: Iterable[Pattern]) -> frozenset[str] | None:

@@ -55,7 +55,9 @@ class Matcher:
             return holds
 
         names_disease = flags(self._patterns.disease)
-        statement, past, year = (np.zeros(len(normalised), kind) for kind in (np.uint8, np.bool_, np.uint16))
+        statement = np.zeros(len(normalised), np.uint8)
+        past = np.zeros(len(normalised), np.bool_)
+        year = np.zeros(len(normalised), np.uint16)
         if len(naming := np.flatnonzero(names_disease)):
             statement[naming], past[naming], year[naming] = self._diagnoses(normalised.take(naming))
         return Matches(

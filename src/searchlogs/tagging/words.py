@@ -41,7 +41,7 @@ class NumberedTexts:
         self._offsets = np.asarray(split.offsets, np.intp)
         places = np.flatnonzero(self._numbers <= lexicon.last_keyword)
         self._keywords = self._numbers[places].astype(np.intp)
-        self._keyword_rows = np.asarray(pc.list_parent_indices(split), np.intp)[places]
+        self._keyword_rows = np.searchsorted(self._offsets, places, side="right") - 1
 
     def candidates(self, pattern: Pattern) -> Rows:
         """The texts that have one of the pattern's keywords."""
