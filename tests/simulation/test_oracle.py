@@ -25,20 +25,22 @@ def out(tmp_path_factory):
 
 
 def cohort_of(out, lead_weeks):
-    """Users with a lookup period. Non-patients draw an index as patients do, so that only signs differ."""
+    """Users with a lookup period. Non-patients draw any day at risk as patients do, so only signs differ."""
     users = pd.read_parquet(out / "_mentions.parquet")
     diagnosed = pd.read_csv(out / "_truth.csv", parse_dates=["diagnosed_at"]).diagnosed_at
     rng = np.random.default_rng(0)
 
     def draw_index(starts):
-        weights = np.cumsum((starts - starts[0]).astype(float) ** 2)
-        return int(starts[np.searchsorted(weights, rng.random() * weights[-1])])
+        return int(rng.integers(starts[0], starts[-1], endpoint=True))
 
     users = users[users.starts.map(len) > 0].assign(patient=diagnosed.notna())
     users["index_at"] = diagnosed.fillna(pd.to_datetime(users.starts.map(draw_index), unit="s", utc=True))
     users["lookup_start"] = pd.to_datetime(users.starts.str[0], unit="s", utc=True)
     users["lookup_end"] = users.index_at - pd.Timedelta(weeks=lead_weeks)
-    return users[users.lookup_end - users.lookup_start >= pd.Timedelta(days=28)]
+    users["at_risk"] = users.starts.map(lambda starts: int(starts[-1] - starts[0]))
+    # Whoever is at risk for longer is likelier to be a patient, so others are kept in proportion too.
+    kept = users.patient | (rng.random(len(users)) < users.at_risk / users.at_risk.max())
+    return users[kept & (users.lookup_end - users.lookup_start >= pd.Timedelta(days=28))]
 
 
 @pytest.mark.parametrize("lead_weeks", [1, 13])
@@ -53,6 +55,17 @@ def test_the_ratios_are_calibrated(out, lead_weeks):
     expected, variance = np.bincount(band, chance), np.bincount(band, chance * (1 - chance))
     assert len(expected) == 6
     assert (np.abs(np.bincount(band, patient) - expected) < 3.5 * np.sqrt(variance)).all()
+
+
+def test_the_ratios_are_calibrated_in_a_clinic(tmp_path):
+    simulate(SimulationSettings(events_per_user=60, clinic={"cases": 4000, "controls": 4000}), tmp_path)
+    labels = pd.read_csv(tmp_path / "_labels.csv", parse_dates=["index_at"])
+    cutoff = labels.index_at - pd.Timedelta(weeks=1)
+    cohort = labels.assign(lookup_start=cutoff - pd.Timedelta(days=730), lookup_end=cutoff)
+    chance = expit(log_likelihood_ratios(tmp_path, cohort, 1, use_age=False))
+    band = np.digitize(chance, [0.3, 0.45, 0.55, 0.9])
+    expected, variance = np.bincount(band, chance), np.bincount(band, chance * (1 - chance))
+    assert (np.abs(np.bincount(band, labels.label) - expected) < 3.5 * np.sqrt(variance)).all()
 
 
 def slow_ratio(user, model):

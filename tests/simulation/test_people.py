@@ -5,9 +5,10 @@ import pytest
 from scipy.stats import ks_2samp
 
 from searchlogs.settings.simulation import SimulationSettings
-from searchlogs.simulation.activity import draw_sessions, query_times
-from searchlogs.simulation.draws import WEEK
-from searchlogs.simulation.people import Kind, draw_concepts, draw_people
+from searchlogs.simulation.activity import query_times
+from searchlogs.simulation.block import draw_population
+from searchlogs.simulation.draws import DAY, WEEK
+from searchlogs.simulation.people import Kind, draw_concepts
 from searchlogs.simulation.phrasebook import THEMES
 from searchlogs.simulation.queries import added_queries
 from searchlogs.simulation.signs import CONCEPTS, SYMPTOM_COUNT
@@ -17,8 +18,7 @@ USERS = 10_000
 
 def draw(**changes):
     settings, rng = SimulationSettings(patient_share=0.2, **changes), np.random.default_rng(1)
-    sessions = draw_sessions(rng, USERS, settings)
-    people = draw_people(rng, np.arange(USERS), sessions, settings)
+    _, sessions, people = draw_population(rng, np.arange(USERS), settings)
     return sessions, people, draw_concepts(rng, people, sessions, settings)
 
 
@@ -35,22 +35,6 @@ def test_drawn_sessions_are_those_that_the_30_minute_rule_finds(placebo):
     assert np.array_equal(~same_user | (gap > 1800), np.diff(session) > 0)
 
 
-def test_a_diagnosis_opens_one_of_the_users_own_sessions(placebo):
-    sessions, people, _ = placebo
-    opens = np.abs(sessions.start - people.event_at[sessions.user] - 10) <= 10
-    assert np.array_equal(sessions.user[opens], np.arange(USERS))
-
-
-def test_patients_are_busier_unless_that_is_switched_off(placebo):
-    def ratio(sessions, people, _):
-        patient = people.kind == Kind.PATIENT
-        assert patient.mean() == pytest.approx(0.2, abs=0.015)
-        return sessions.per_user[patient].mean() / sessions.per_user[~patient].mean()
-
-    assert ratio(*placebo) > 1.25
-    assert ratio(*draw(busy_patients=False)) == pytest.approx(1, abs=0.08)
-
-
 def test_without_signal_age_and_concepts_say_nothing(placebo):
     sessions, people, concept = placebo
     patient = people.kind == Kind.PATIENT
@@ -61,10 +45,13 @@ def test_without_signal_age_and_concepts_say_nothing(placebo):
     assert shares[0] == pytest.approx(shares[1], rel=0.12)
 
 
-def test_only_the_disease_and_its_treatment_are_added_before_the_last_week(placebo):
-    _, people, _ = placebo
+def test_only_the_disease_and_its_treatment_are_added_before_the_last_week():
+    settings, rng = SimulationSettings(patient_share=0.2, survivor_share=0.1), np.random.default_rng(0)
+    stays, _, people = draw_population(rng, np.arange(USERS), settings)
     themes = set()
-    for added in added_queries(np.random.default_rng(0), people, days=540):
+    for added in added_queries(rng, people, stays, settings):
+        day = added.time // DAY
+        assert ((stays.first[added.user] <= day) & (day < stays.end[added.user])).all()
         early = (people.kind[added.user] == Kind.PATIENT) & (added.time < people.event_at[added.user] - WEEK)
         themes |= {THEMES[theme] for theme in added.theme[early]}
     assert themes == {"naming", "worried", "treatment"}
@@ -94,7 +81,9 @@ def test_early_signs_never_move_the_first_symptom():
 def test_background_rates_are_near_the_papers(placebo, name, percent_in_table_6):
     sessions, people, concept = placebo
     after_first = np.arange(len(concept)) >= people.first_symptom_session[sessions.user]
-    looked_up = after_first & (sessions.start < people.event_at[sessions.user] - WEEK)
+    # Patients' lookup periods, since a study matches its negatives to those.
+    before_cutoff = sessions.start < people.event_at[sessions.user] - WEEK
+    looked_up = after_first & before_cutoff & (people.kind == Kind.PATIENT)[sessions.user]
     searchers = np.unique(sessions.user[looked_up & (concept == CONCEPTS.index(name))])
     percent = 100 * len(searchers) / len(np.unique(sessions.user[looked_up]))
     assert percent == pytest.approx(percent_in_table_6, rel=0.35)

@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 import pytest
 
 from searchlogs.errors import UsageError
-from searchlogs.simulation.phrasebook import THEMES, TOPICS, Phrasebook
+from searchlogs.simulation.phrasebook import BACKGROUND, THEMES, Phrasebook, words
 from searchlogs.simulation.signs import CONCEPTS, SYMPTOM_COUNT
 from searchlogs.simulation.vocabulary import read_vocabulary
 from searchlogs.tagging.matcher import Matcher
@@ -66,8 +66,18 @@ def test_queries_about_the_disease_tag_as_meant(matcher, book, theme, expected):
     assert found == dict.fromkeys(texts.to_pylist(), expected)
 
 
+def test_survivors_name_the_disease_and_their_after_care_does_not(matcher, book):
+    assert matcher.match(normalise(stems(book, "survivor"))).names_disease.all()
+    assert tags(matcher, stems(book, "after_care")) == {}
+
+
+def test_every_month_has_as_many_words_and_every_story_a_name_of_its_own(book):
+    assert [len(month["subjects"]) for month in words("calendar")["months"].values()] == [4] * 12
+    assert len({text.split()[0] for text in stems(book, "story").to_pylist()}) == 40 * 30
+
+
 def test_background_queries_match_nothing(matcher, book):
-    background, rng = stems(book, *TOPICS), np.random.default_rng(0)
+    background, rng = stems(book, *BACKGROUND), np.random.default_rng(0)
     samples = [part.take(rng.integers(len(part), size=200_000)) for part in (background, book.endings)]
     assert tags(matcher, background) == {}
     assert tags(matcher, pc.binary_join_element_wise(*samples, "")) == {}

@@ -66,6 +66,22 @@ def test_the_first_statement_is_at_the_diagnosis_in_the_truth(out, log):
     assert set(truth.kind) == {"ordinary", "patient", "relative", "worried"}
 
 
+def test_survivors_state_an_old_diagnosis_and_are_no_patients(tmp_path):
+    simulate(SimulationSettings(users=2000, events_per_user=20, survivor_share=0.2), tmp_path)
+    truth, log = pd.read_csv(tmp_path / "_truth.csv"), pd.read_parquet(tmp_path / "logs")
+    survivors = truth[truth.kind == "survivor"]
+    assert len(survivors) == pytest.approx(0.2 * 2000, rel=0.15)
+    assert survivors.diagnosed_at.isna().all()
+    assert not survivors.states_diagnosis.any()
+
+    def who(theme):
+        return set(log.user_id[log["query"].isin(words("disease")[theme])])
+
+    assert who("survivor") == set(survivors.user_id) >= who("after_care")
+    assert len(who("after_care")) > 0.8 * len(survivors)
+    assert not who("statement") & who("survivor")
+
+
 def test_a_seed_gives_the_same_bytes_and_another_seed_does_not(out, tmp_path):
     simulate(SETTINGS, tmp_path)
     assert contents(tmp_path) == contents(out)

@@ -1,10 +1,39 @@
 """What a simulated log holds."""
 
 from pathlib import Path
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from searchlogs.settings.section import Section
+
+
+class ClinicSettings(Section):
+    """A study with labels. With the defaults, cases and controls differ only by early signs."""
+
+    cases: int = Field(0, ge=0, le=9_999_999)
+    controls: int = Field(0, ge=0, le=9_999_999)
+    recruitment_days: int = Field(168, ge=1, le=730, description="How long each class is recruited for.")
+    export_days: int = Field(240, ge=30, le=1000, description="The median, before recruitment.")
+    control_dates: Literal["recruitment", "none", "last_query", "session_start"] = Field(
+        "recruitment", description="A control's index_at. Recruitment is at midnight of a weekday."
+    )
+    controls_later_days: int = Field(0, ge=0, le=730, description="How much later controls are recruited.")
+    controls_export_ratio: float = Field(1, ge=0.25, le=4, description="How many times as long theirs are.")
+    cases_stop_weeks: int = Field(
+        0, ge=0, le=52, description="How long before their date cases' exports stop."
+    )
+    local_cases: float = Field(0, ge=0, le=1, description="The share of cases from the clinic's state.")
+    referred_cases: float = Field(0, ge=0, le=1, description="The share who name the disease months before.")
+    clickless_controls: float = Field(0, ge=0, le=1, description="The share whose export has no clicks.")
+    unknown_controls: float = Field(0, ge=0, le=1, description="The share dropped from the users file.")
+    controls_clock_hours: int = Field(0, ge=-12, le=12, description="How far ahead their exports' clock is.")
+
+    @model_validator(mode="after")
+    def _has_both_classes(self) -> Self:
+        if self.model_dump(exclude_defaults=True) and not (self.cases and self.controls):
+            raise ValueError("a clinic study needs both clinic.cases and clinic.controls")
+        return self
 
 
 class SimulationSettings(Section):
@@ -14,7 +43,7 @@ class SimulationSettings(Section):
     events_per_user: float = Field(170, ge=5, le=5000, description="The mean, for ordinary searching.")
     activity_spread: float = Field(0.9, ge=0, le=2, description="The SD of the logarithm of users' activity.")
     symptom_share: float = Field(0.8, ge=0, le=1, description="The share of users who search for a symptom.")
-    patient_share: float = Field(0.045, ge=0, le=0.25)
+    patient_share: float = Field(0.055, ge=0, le=0.25)
     busy_patients: bool = Field(True, description="Whether busy users are likelier to be patients.")
     signal: bool = Field(True, description="Whether patients show early signs.")
     signal_weeks: int | None = Field(
@@ -24,3 +53,29 @@ class SimulationSettings(Section):
         description="Confines every early sign to this many weeks before diagnosis, so age is not one.",
     )
     vocabulary: Path | None = Field(None, description="Background queries, one a line; may be gzipped.")
+    seasons: float = Field(
+        0.35, ge=0, le=0.7, description="The share of sessions that follow the time of year."
+    )
+    news: float = Field(0.08, ge=0, le=0.3, description="The share of sessions about the week's stories.")
+    drift: float = Field(0.5, ge=0, le=0.95, description="The share of the old habits that goes each year.")
+    winter_ratio: float = Field(1, ge=1, le=1000, description="How much likelier a diagnosis is in winter.")
+    surge_ratio: float = Field(1, ge=1, le=1000, description="The same, for three weeks of news.")
+    survivor_share: float = Field(0, ge=0, le=0.25, description="The share who state an old diagnosis.")
+    clinic: ClinicSettings = ClinicSettings()
+
+    @property
+    def has_clinic(self) -> bool:
+        return self.clinic.cases > 0
+
+    @property
+    def population(self) -> int:
+        return self.clinic.cases + self.clinic.controls if self.has_clinic else self.users
+
+    @field_validator("clinic")
+    @classmethod
+    def _is_one_kind_of_study(cls, clinic: ClinicSettings, info: ValidationInfo) -> ClinicSettings:
+        for name in ("winter_ratio", "surge_ratio", "survivor_share"):
+            default = cls.model_fields[name].default
+            if clinic.cases and info.data.get(name, default) != default:
+                raise ValueError(f"{name} is for a study of statements, so leave it out of a clinic's")
+        return clinic

@@ -9,8 +9,19 @@ from searchlogs.simulation.draws import DAY, HOUR, Floats, Ints, choose, owners,
 
 _SESSION_GAP = 1800
 _ROWS_PER_SESSION = 2.3
-_BURSTS_PER_USER = 6
+_DAYS_PER_BURST = 65
+_MEAN_STAY = 0.73  # of the log, under the draw in `draw_stays`
 _HOURLY_SESSIONS = (4, 2, 1, 1, 1, 2, 4, 7, 10, 12, 13, 13, 13, 13, 13, 13, 13, 13, 14, 15, 15, 14, 11, 7)
+
+
+@dataclass(frozen=True)
+class Stays:
+    """The days on which each user is in the log, from `first` to just before `end`."""
+
+    first: Ints
+    end: Ints
+    clock: Ints  # seconds from the user's own time of day to the log's
+    usual_days: float  # of a stay that holds `events_per_user` rows
 
 
 @dataclass(frozen=True)
@@ -24,9 +35,23 @@ class Sessions:
     per_user: Ints
 
 
-def draw_sessions(rng: np.random.Generator, users: int, settings: SimulationSettings) -> Sessions:
-    user = owners(_session_counts(rng, users, settings))
-    start = _days(rng, user, users, settings.days) * DAY + _times_of_day(rng, user, users)
+def draw_stays(rng: np.random.Generator, users: int, days: int) -> Stays:
+    """Many users arrive late or leave early. The last day is left for sessions that run past midnight."""
+    length = (np.minimum(rng.uniform(0.15, 1.5, users), 1) * (days - 1)).astype(np.int64)
+    first = rng.integers(days - length)
+    return Stays(first, first + length, draw_clocks(rng, users), usual_days=_MEAN_STAY * days)
+
+
+def draw_clocks(rng: np.random.Generator, users: int) -> Ints:
+    """American time zones, blurred by early and late risers."""
+    return rng.normal(6 * HOUR, 2 * HOUR, users).astype(np.int64)
+
+
+def draw_sessions(rng: np.random.Generator, stays: Stays, settings: SimulationSettings) -> Sessions:
+    """Sessions and bursts come at a rate per day, so no stretch of a history tells how long its user stays."""
+    users = len(stays.first)
+    user = owners(_session_counts(rng, stays, settings))
+    start = _days(rng, user, stays) * DAY + _times_of_day(rng, stays.clock[user])
     # One clock on which users follow each other far apart, so that one sort orders both.
     clock = np.sort((user << 32) + start)
 
@@ -48,27 +73,31 @@ def query_times(rng: np.random.Generator, sessions: Sessions) -> tuple[Ints, Int
     return session, sessions.start[session] + (steps * sessions.pace[session]).astype(np.int64)
 
 
-def _session_counts(rng: np.random.Generator, users: int, settings: SimulationSettings) -> Ints:
+def any_session(rng: np.random.Generator, sessions: Sessions) -> Ints:
+    """One of each user's sessions."""
+    return run_starts(sessions.per_user) + rng.integers(sessions.per_user)
+
+
+def _session_counts(rng: np.random.Generator, stays: Stays, settings: SimulationSettings) -> Ints:
     spread = settings.activity_spread
-    activity = np.minimum(rng.lognormal(-(spread**2) / 2, spread, users), 40)
-    return 1 + rng.poisson(activity * (settings.events_per_user / _ROWS_PER_SESSION - 1))
+    activity = np.minimum(rng.lognormal(-(spread**2) / 2, spread, len(stays.first)), 40)
+    per_day = activity * settings.events_per_user / _ROWS_PER_SESSION / stays.usual_days
+    return np.maximum(rng.poisson(per_day * (stays.end - stays.first)), 1)
 
 
-def _days(rng: np.random.Generator, user: Ints, users: int, days: int) -> Ints:
-    """Users come and go, and some of their sessions fall in bursts of a few days."""
-    stay = np.minimum(rng.uniform(0.15, 1.5, users), 1) * (days - 1)
-    arrival = rng.random(users) * (days - 1 - stay)
+def _days(rng: np.random.Generator, user: Ints, stays: Stays) -> Ints:
+    """Some of a user's sessions fall in bursts of a few days."""
+    length = stays.end - stays.first
     position: Floats = rng.random(len(user))
-    in_burst = np.flatnonzero(rng.random(len(user)) < rng.uniform(0.1, 0.5, users)[user])
+    in_burst = np.flatnonzero(rng.random(len(user)) < rng.uniform(0.1, 0.5, len(length))[user])
     owner = user[in_burst]
-    onset = rng.random((users, _BURSTS_PER_USER))[owner, rng.integers(_BURSTS_PER_USER, size=len(owner))]
-    position[in_burst] = (onset + rng.exponential(5, len(owner)) / stay[owner]) % 1
-    day: Floats = arrival[user] + position * stay[user]
-    return day.astype(np.int64)
+    bursts = np.maximum(length / _DAYS_PER_BURST + rng.random(len(length)), 1).astype(np.int64)
+    burst = run_starts(bursts)[owner] + (rng.random(len(owner)) * bursts[owner]).astype(np.int64)
+    onset = rng.random(bursts.sum())[burst]
+    position[in_burst] = (onset + rng.exponential(5, len(owner)) / length[owner]) % 1
+    return stays.first[user] + (position * length[user]).astype(np.int64)
 
 
-def _times_of_day(rng: np.random.Generator, user: Ints, users: int) -> Ints:
-    # American time zones, blurred by early and late risers.
-    behind_utc = rng.normal(6 * HOUR, 2 * HOUR, users).astype(np.int64)
-    local = choose(rng, _HOURLY_SESSIONS, len(user)) * HOUR + rng.integers(HOUR, size=len(user))
-    return (local + behind_utc[user]) % DAY
+def _times_of_day(rng: np.random.Generator, clock: Ints) -> Ints:
+    local = choose(rng, _HOURLY_SESSIONS, len(clock)) * HOUR + rng.integers(HOUR, size=len(clock))
+    return (local + clock) % DAY

@@ -7,12 +7,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from searchlogs.settings.simulation import SimulationSettings
-from searchlogs.simulation.activity import Sessions, draw_sessions
-from searchlogs.simulation.draws import DAY, Ints
+from searchlogs.simulation import clinic
+from searchlogs.simulation.activity import Sessions, Stays, draw_sessions, draw_stays
+from searchlogs.simulation.almanac import LOG_START
+from searchlogs.simulation.draws import Ints
 from searchlogs.simulation.people import Kind, People, draw_concepts, draw_people
 from searchlogs.simulation.phrasebook import Phrasebook
 from searchlogs.simulation.queries import Queries, added_queries, ordinary_queries
-from searchlogs.simulation.rows import LOG_START, log_rows, timestamps
+from searchlogs.simulation.rows import log_rows, timestamps
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,7 @@ class Block:
     truth: pa.Table
     demographics: pa.Table
     mentions: pa.Table
+    labels: pa.Table | None
     patients: int
 
 
@@ -32,24 +35,38 @@ def simulate_block(users: range, settings: SimulationSettings, book: Phrasebook)
         f"s{settings.seed}u", pc.utf8_lpad(pa.array(numbers).cast(pa.string()), 8, "0"), ""
     )
 
-    sessions = draw_sessions(rng, len(users), settings)
-    people = draw_people(rng, numbers, sessions, settings)
+    stays, sessions, people = draw_population(rng, numbers, settings)
     concept = draw_concepts(rng, people, sessions, settings)
-    parts = [ordinary_queries(rng, people, sessions, concept)]
-    for added in added_queries(rng, people, settings.days):
-        in_log = (added.time >= 0) & (added.time < settings.days * DAY)
-        parts.append(added.only(in_log))
+    parts = [
+        ordinary_queries(rng, people, sessions, concept, settings),
+        *added_queries(rng, people, stays, settings),
+    ]
     queries = Queries._make(np.concatenate(columns) for columns in zip(*parts, strict=True))
 
     gender = pa.array(["female", "male"]).take(rng.integers(2, size=len(users)))
     demographics = pa.table({"user_id": user_ids, "age": people.age, "gender": gender})
     return Block(
-        log=log_rows(rng, queries, user_ids, book),
+        log=log_rows(rng, queries, people, user_ids, book, settings),
         truth=_truth(user_ids, people),
         demographics=demographics.filter(people.demographics_known),
         mentions=_mentions(user_ids, people, sessions, concept),
+        labels=clinic.labels(rng, user_ids, people, sessions, queries, settings.clinic)
+        if settings.has_clinic
+        else None,
         patients=int((people.kind == Kind.PATIENT).sum()),
     )
+
+
+def draw_population(
+    rng: np.random.Generator, numbers: Ints, settings: SimulationSettings
+) -> tuple[Stays, Sessions, People]:
+    if settings.has_clinic:
+        recruits = clinic.recruit(rng, numbers, settings)
+        sessions = draw_sessions(rng, recruits.exports, settings)
+        return recruits.exports, sessions, clinic.draw_participants(rng, recruits, sessions, settings)
+    stays = draw_stays(rng, len(numbers), settings.days)
+    sessions = draw_sessions(rng, stays, settings)
+    return stays, sessions, draw_people(rng, numbers, stays, sessions, settings)
 
 
 def _truth(user_ids: pa.Array, people: People) -> pa.Table:

@@ -8,8 +8,10 @@ from searchlogs.settings.simulation import SimulationSettings
 LOGS = "logs"
 TRUTH = "_truth.csv"
 USERS = "_users.csv"
+LABELS = "_labels.csv"
 MENTIONS = "_mentions.parquet"
 SETTINGS = "_simulation.json"
+_TABLES = (TRUTH, USERS, LABELS, MENTIONS)
 
 
 def log_file(out: Path, number: int) -> Path:
@@ -24,7 +26,7 @@ def make_room(out: Path) -> None:
         )
     try:
         (out / LOGS).mkdir(parents=True, exist_ok=True)
-        for path in [*(out / LOGS).glob("part-*.parquet"), out / TRUTH, out / USERS, out / MENTIONS]:
+        for path in [*(out / LOGS).glob("part-*.parquet"), *(out / name for name in _TABLES)]:
             path.unlink(missing_ok=True)
     except OSError as error:
         raise UsageError(f"Cannot write to {out}: {error.strerror}. Choose another folder.") from None

@@ -1,6 +1,6 @@
 """The best possible score of a simulated user: the true likelihood ratio, patient against non-patient.
 
-Given its duration and volume, a lookup period tells patients apart only by what its sessions are about. Each
+Given its dates and volume, a lookup period tells patients apart only by what its sessions are about. Each
 user's hidden proneness and presentation are summed out; the oracle never sees them, nor who is a patient.
 """
 

@@ -1,9 +1,7 @@
-"""Who is a patient, when they are diagnosed, and which sessions are about a symptom or risk factor.
+"""Who is a patient, what else is known of people, and which sessions are about a symptom or risk factor.
 
-Without signal, a patient must look like anyone else with the same lookup duration and volume. So patients are
-picked from finished histories, the way the study picks a negative's index: everyone draws one of their own
-sessions by the resulting duration alone, and becomes a patient with a chance that depends only on the
-duration and volume up to it. Early signs never move the first symptom, which keeps the oracle exact.
+Patients are picked from finished histories. Early signs then change what sessions are about, but only after the
+first symptom, which they never move. That keeps the oracle exact.
 """
 
 from dataclasses import dataclass
@@ -13,11 +11,11 @@ import numpy as np
 
 from searchlogs.settings.simulation import SimulationSettings
 from searchlogs.simulation import signs
-from searchlogs.simulation.activity import Sessions
-from searchlogs.simulation.draws import DAY, WEEK, Flags, Floats, Ints, choose, run_starts
+from searchlogs.simulation.activity import Sessions, Stays, any_session
+from searchlogs.simulation.diagnoses import UNDIAGNOSED, draw_diagnoses
+from searchlogs.simulation.draws import WEEK, Flags, Ints, choose, run_starts
+from searchlogs.simulation.phrasebook import STATES
 
-_SHORTEST_DURATION = 5 * WEEK  # the shortest lookup period and the shortest lead
-_STATEMENT_HEAD_START = 20  # seconds by which the statement opens its session
 _EVENTS_PER_BOT = 3_500_000
 _FEWEST_USERS_PER_BOT = 10_000
 
@@ -28,6 +26,7 @@ class Kind(IntEnum):
     RELATIVE = 2
     WORRIED = 3
     BOT = 4
+    SURVIVOR = 5
 
 
 @dataclass(frozen=True)
@@ -35,42 +34,67 @@ class People:
     kind: Ints
     professional: Flags
     first_symptom_session: Ints  # past the user's last session if they never search for one
-    event_at: Ints  # the diagnosis, a relative's diagnosis or a scare; unused for other kinds
+    event_at: Ints  # the diagnosis, a relative's diagnosis, a scare, a survivor's statement or recruitment
     states_diagnosis: Flags
     age: Ints
     demographics_known: Flags
+    home_state: Ints
+    records_clicks: Flags
 
 
 def draw_people(
-    rng: np.random.Generator, numbers: Ints, sessions: Sessions, settings: SimulationSettings
+    rng: np.random.Generator, numbers: Ints, stays: Stays, sessions: Sessions, settings: SimulationSettings
 ) -> People:
     users = len(numbers)
-    first = run_starts(sessions.per_user)
-    searches_symptom = rng.random(users) < settings.symptom_share
-    onset = first + (rng.random(users) ** 3 * sessions.per_user).astype(np.int64)
-    duration = sessions.start - sessions.start[onset][sessions.user]
-    index = _draw_index(rng, sessions, duration)
-
-    chance = np.where(searches_symptom & (duration[index] >= _SHORTEST_DURATION), 1, 0.25)
-    if settings.busy_patients:
-        queries_before = run_starts(sessions.queries)
-        chance *= _busyness(queries_before[index] - queries_before[onset], duration[index])
-    patient = rng.random(users) < chance * settings.patient_share / chance.mean()
+    onset, searches_symptom = draw_onsets(rng, sessions, settings)
+    diagnosed_at = draw_diagnoses(rng, stays, sessions, onset, searches_symptom, settings)
+    patient = diagnosed_at != UNDIAGNOSED
 
     kind = np.array([Kind.ORDINARY, Kind.RELATIVE, Kind.WORRIED])[choose(rng, [96, 2, 2], users)]
+    kind[rng.random(users) < settings.survivor_share / (1 - settings.patient_share)] = Kind.SURVIVOR
     kind[patient] = Kind.PATIENT
     users_per_bot = max(_FEWEST_USERS_PER_BOT, int(_EVENTS_PER_BOT / settings.events_per_user))
     kind[(numbers + 1) % users_per_bot == 0] = Kind.BOT
+    event_at = np.where(patient, diagnosed_at, sessions.start[any_session(rng, sessions)])
+    return describe_people(rng, kind, event_at, sessions, onset, searches_symptom, settings)
+
+
+def draw_onsets(
+    rng: np.random.Generator, sessions: Sessions, settings: SimulationSettings
+) -> tuple[Ints, Flags]:
+    """The session in which each user would first search for a symptom, and whether they do."""
+    users = len(sessions.per_user)
+    onset = run_starts(sessions.per_user) + (rng.random(users) ** 3 * sessions.per_user).astype(np.int64)
+    return onset, rng.random(users) < settings.symptom_share
+
+
+def describe_people(
+    rng: np.random.Generator,
+    kind: Ints,
+    event_at: Ints,
+    sessions: Sessions,
+    onset: Ints,
+    searches_symptom: Flags,
+    settings: SimulationSettings,
+) -> People:
+    users, patient = len(kind), kind == Kind.PATIENT
     return People(
         kind=kind,
         # Patients too: otherwise professionals who slip through the filter would all be negatives.
         professional=rng.random(users) < 0.015,
-        first_symptom_session=np.where(searches_symptom, onset, first + sessions.per_user),
-        event_at=np.maximum(sessions.start[index] - _STATEMENT_HEAD_START, 0),
-        states_diagnosis=(kind == Kind.PATIENT) & (rng.random(users) < 0.92),
-        age=_draw_ages(rng, kind == Kind.PATIENT, signs.Signs.of(settings)),
+        first_symptom_session=np.where(searches_symptom, onset, sessions.per_user.cumsum()),
+        event_at=event_at,
+        states_diagnosis=patient & (rng.random(users) < 0.92),
+        age=_draw_ages(rng, patient, signs.Signs.of(settings)),
         demographics_known=rng.random(users) < 0.75,
+        home_state=draw_states(rng, users),
+        records_clicks=np.ones(users, bool),
     )
+
+
+def draw_states(rng: np.random.Generator, users: int) -> Ints:
+    """The states are listed largest first."""
+    return (rng.random(users) ** 2 * len(STATES)).astype(np.int64)
 
 
 def draw_concepts(
@@ -81,32 +105,16 @@ def draw_concepts(
     first_symptom = signs.draw_first_symptoms(rng, users)[user]
     concept = signs.draw_background(rng, choose(rng, signs.PRONENESS_SHARES, users)[user], first_symptom)
 
-    ill = np.flatnonzero((people.kind == Kind.PATIENT)[user] & (sessions.start < people.event_at[user]))
+    since_onset = np.arange(len(user)) - people.first_symptom_session[user]
+    undiagnosed = (people.kind == Kind.PATIENT)[user] & (sessions.start < people.event_at[user])
+    ill = np.flatnonzero(undiagnosed & (since_onset > 0))
     presentation = choose(rng, signs.PRESENTATION_SHARES, users)[user[ill]]
     weeks = (people.event_at[user[ill]] - sessions.start[ill]) // WEEK
     early = signs.Signs.of(settings).draw_early(rng, presentation, weeks)
     concept[ill] = np.where(early == signs.NO_CONCEPT, concept[ill], early)
 
-    since_onset = np.arange(len(user)) - people.first_symptom_session[user]
     concept[(since_onset < 0) & (concept < signs.SYMPTOM_COUNT)] = signs.NO_CONCEPT
     return np.where(since_onset == 0, first_symptom, concept)
-
-
-def _draw_index(rng: np.random.Generator, sessions: Sessions, duration: Ints) -> Ints:
-    """One session of each user, favouring long durations; a short one only if there is no other."""
-    weight = np.where(duration >= _SHORTEST_DURATION, (duration / DAY) ** 2, 1e-6)
-    # The first of exponential clocks to ring is a draw in proportion to their rates.
-    rings_at = rng.standard_exponential(len(weight)) / weight
-    earliest = np.minimum.reduceat(rings_at, run_starts(sessions.per_user))
-    rung = np.flatnonzero(rings_at == earliest[sessions.user])
-    return rung[np.searchsorted(sessions.user[rung], np.arange(len(earliest)))]
-
-
-def _busyness(queries: Ints, duration: Ints) -> Floats:
-    """Rises with queries a day, but levels off, so that matching can keep a good share of negatives."""
-    rate = (np.abs(queries) + 1) / (np.abs(duration) + WEEK)
-    busyness: Floats = rate / (rate + np.median(rate))
-    return busyness
 
 
 def _draw_ages(rng: np.random.Generator, patient: Flags, model: signs.Signs) -> Ints:

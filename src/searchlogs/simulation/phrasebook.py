@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from itertools import chain
+from itertools import chain, cycle, islice
 from pathlib import Path
 from typing import Any
 
@@ -23,9 +23,12 @@ def words(name: str) -> dict[str, Any]:
 
 
 TOPICS = tuple(words("topics"))
-# A theme is what a query is about: a topic, a concept, or one of the ways to speak of the disease.
-THEMES = (*TOPICS, *CONCEPTS, *words("disease"))
-HEALTH = TOPICS.index("health")
+BACKGROUND = (*TOPICS, "seasonal", "story")
+# A theme is what a query is about: the background, a concept, or one of the ways to speak of the disease.
+THEMES = (*BACKGROUND, *CONCEPTS, *words("disease"))
+HEALTH, SEASONAL, STORY = (THEMES.index(name) for name in ("health", "seasonal", "story"))
+STORIES = len(words("calendar")["name_starts"]) * len(words("calendar")["name_ends"])
+STATES = tuple(words("common")["states"])
 _PAGES_PER_HOST = 25
 
 
@@ -47,6 +50,7 @@ class Grouped:
 class Phrasebook:
     stems: Grouped  # by theme; neighbours are rewordings of each other
     endings: pa.Array  # make a topic's stem a rare query; the first is empty
+    endings_per_place: int  # the first places are the states' own cities, in their order
     urls: Grouped  # by topic
     states: pa.Array
 
@@ -56,22 +60,38 @@ class Phrasebook:
         stems = {name: _fill(topic["templates"], topic["subjects"]) for name, topic in topics.items()}
         for name, topic in topics.items():
             stems[name] += topic.get("look_alikes", [])
+        stems |= _calendar_stems()
         if vocabulary is not None:
             # Health keeps its own words, which are what makes a professional.
             others = [name for name in TOPICS if name != "health"]
             lines = read_vocabulary(vocabulary, fewest=len(others))
             stems |= {name: lines[position :: len(others)] for position, name in enumerate(others)}
+            for name, supply in (("seasonal", lines), ("story", lines[::-1])):
+                stems[name] = list(islice(cycle(supply), len(stems[name])))
         stems |= {name: _fill(concepts["templates"], concepts["wordings"][name]) for name in CONCEPTS}
         stems |= words("disease")
 
         details = [*common["details"], *range(1975, 2016)]
-        endings = ["", *(f" {place} {detail}" for place in common["places"] for detail in details)]
+        places = [*common["states"].values(), *common["places"]]
+        endings = ["", *(f" {place} {detail}" for place in places for detail in details)]
         urls = [
             [f"http://{host}/{page or ''}" for page in range(_PAGES_PER_HOST) for host in topic["hosts"]]
             for topic in topics.values()
         ]
         by_theme = Grouped.of([stems[theme] for theme in THEMES])
-        return cls(by_theme, pa.array(endings), Grouped.of(urls), pa.array(common["states"].split()))
+        return cls(by_theme, pa.array(endings), len(details), Grouped.of(urls), pa.array(STATES))
+
+
+def _calendar_stems() -> dict[str, list[str]]:
+    """Both are in order of time: the seasons through a year, and the stories week by week."""
+    calendar = words("calendar")
+    seasonal = [subject for month in calendar["months"].values() for subject in month["subjects"]]
+    names = [start + end for end in calendar["name_ends"] for start in calendar["name_starts"]]
+    stories = [f"{name} {event}" for name, event in zip(names, cycle(calendar["events"]))]
+    return {
+        "seasonal": _fill(calendar["month_templates"], seasonal),
+        "story": _fill(calendar["story_templates"], stories),
+    }
 
 
 def _fill(templates: list[str], subjects: list[str]) -> list[str]:

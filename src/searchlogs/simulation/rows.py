@@ -4,14 +4,19 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from searchlogs.simulation.draws import WEEK, Flags, Ints, Positions
-from searchlogs.simulation.phrasebook import HEALTH, TOPICS, Phrasebook
+from searchlogs.settings.simulation import SimulationSettings
+from searchlogs.simulation.almanac import LOG_START, old_ways
+from searchlogs.simulation.draws import WEEK, Flags, Floats, Ints, Positions
+from searchlogs.simulation.people import People, draw_states
+from searchlogs.simulation.phrasebook import BACKGROUND, HEALTH, SEASONAL, STORY, THEMES, TOPICS, Phrasebook
 from searchlogs.simulation.queries import Queries
 
-LOG_START = 1_380_585_600  # 1 October 2013, UTC, as in the paper
-_RARE_SHARE = 0.47  # of background queries, which makes about 40% of rows distinct
-_SECOND_CLICK_SHARE = 0.1
-_LONE_CLICK_SHARE = 0.04
+# Each pair is a habit once it has fully drifted, and on the first day.
+_CLICKING = (0.1, 1.4)  # times the user's own share of queries with a click
+_RARE_SHARE = (0.7, 0.38)  # of background queries, which makes about 40% of rows distinct
+_LOCAL_SHARE = 0.15  # of rare queries, which name the city of the user's state
+_SECOND_CLICK_SHARE = 0.2  # of queries with a click, like the next
+_LONE_CLICK_SHARE = 0.08
 _DUPLICATE_SHARE = 0.003
 
 
@@ -19,16 +24,26 @@ def timestamps(seconds: Ints, missing: Flags | None = None) -> pa.Array:
     return pa.array((seconds + LOG_START) * 1_000_000, pa.timestamp("us", "UTC"), mask=missing)
 
 
-def log_rows(rng: np.random.Generator, queries: Queries, user_ids: pa.Array, book: Phrasebook) -> pa.Table:
+def log_rows(
+    rng: np.random.Generator,
+    queries: Queries,
+    people: People,
+    user_ids: pa.Array,
+    book: Phrasebook,
+    settings: SimulationSettings,
+) -> pa.Table:
     """One row for each query or click, in time order."""
-    count = len(queries.user)
-    stem, ending = _draw_texts(rng, queries, book)
-    clicked = rng.random(count) < rng.beta(5, 5, len(user_ids))[queries.user]
+    count, old = len(queries.user), old_ways(queries.time, settings)
+    stem = _draw_stems(rng, queries, book)
+    ending = _draw_endings(rng, queries, _drifted(_RARE_SHARE, old), people.home_state, book)
+    habit = rng.beta(5, 5, len(user_ids)) * people.records_clicks
+    clicked = rng.random(count) < habit[queries.user] * _drifted(_CLICKING, old)
 
     def sample(share: float) -> Ints:
         return rng.integers(count, size=rng.binomial(count, share))
 
     second, lone = sample(_SECOND_CLICK_SHARE), sample(_LONE_CLICK_SHARE)
+    second, lone = second[clicked[second]], lone[clicked[lone]]
     query = np.concatenate([np.arange(count), second, lone])
     first_lone = count + len(second)
     time = queries.time[query]
@@ -49,31 +64,46 @@ def log_rows(rng: np.random.Generator, queries: Queries, user_ids: pa.Array, boo
             "timestamp": timestamps(time),
             "query": pc.binary_join_element_wise(stems, book.endings.take(ending[query]), ""),
             "url": pa.DictionaryArray.from_arrays(url[row], book.urls.texts, mask=~clicked[row]),
-            "state": pa.DictionaryArray.from_arrays(_draw_states(rng, user, time, book), book.states),
+            "state": pa.DictionaryArray.from_arrays(_whereabouts(rng, user, time, people), book.states),
         }
     )
 
 
-def _draw_texts(rng: np.random.Generator, queries: Queries, book: Phrasebook) -> tuple[Positions, Positions]:
-    count, size = len(queries.theme), book.stems.sizes[queries.theme]
-    reworded = (queries.subject * size).astype(np.int64) + rng.integers(4, size=count)
-    stem = book.stems.starts[queries.theme] + reworded % size
-    rare = (queries.theme < len(TOPICS)) & (rng.random(count) < _RARE_SHARE)
-    return stem.astype(np.int32), rare * rng.integers(1, len(book.endings), count, np.int32)
+def _drifted(habit: tuple[float, float], old: Floats) -> Floats:
+    last, first = habit
+    return last + (first - last) * old
+
+
+def _draw_stems(rng: np.random.Generator, queries: Queries, book: Phrasebook) -> Positions:
+    size = book.stems.sizes[queries.theme]
+    reworded = (queries.subject * size).astype(np.int64) + rng.integers(4, size=len(size))
+    return (book.stems.starts[queries.theme] + reworded % size).astype(np.int32)
+
+
+def _draw_endings(
+    rng: np.random.Generator, queries: Queries, rare_share: Floats, home_state: Ints, book: Phrasebook
+) -> Positions:
+    luck = rng.random(len(rare_share))
+    ending = rng.integers(1, len(book.endings), len(luck), np.int32)
+    local = np.flatnonzero(luck < rare_share * _LOCAL_SHARE)
+    city = 1 + home_state[queries.user[local]] * book.endings_per_place
+    ending[local] = city + rng.integers(book.endings_per_place, size=len(local))
+    ending *= (queries.theme < len(BACKGROUND)) & (luck < rare_share)
+    return ending
 
 
 def _draw_urls(rng: np.random.Generator, theme: Ints, book: Phrasebook) -> Positions:
-    topic = np.where(theme < len(TOPICS), theme, HEALTH)
+    topic_of = np.pad(np.arange(len(TOPICS)), (0, len(THEMES) - len(TOPICS)), constant_values=HEALTH)
+    topic_of[[SEASONAL, STORY]] = TOPICS.index("shopping"), TOPICS.index("news")
+    topic = topic_of[theme]
     astray = rng.integers(len(topic), size=len(topic) // 5)
     topic[astray] = rng.integers(len(TOPICS), size=len(astray))
     page = (rng.random(len(topic)) ** 3 * book.urls.sizes[topic]).astype(np.int32)
     return (book.urls.starts[topic] + page).astype(np.int32)
 
 
-def _draw_states(rng: np.random.Generator, user: Positions, time: Ints, book: Phrasebook) -> Positions:
-    """Users search from home, but for a week away each year. The states are listed largest first."""
-    users = int(user.max()) + 1
-    home, away = (rng.random((2, users)) ** 2 * len(book.states)).astype(np.int32)
+def _whereabouts(rng: np.random.Generator, user: Positions, time: Ints, people: People) -> Positions:
+    """Users search from their home state, but for a week away each year."""
+    users = len(people.kind)
     travelling = time // WEEK % 52 == rng.integers(52, size=users)[user]
-    state: Positions = np.where(travelling, away[user], home[user])
-    return state
+    return np.where(travelling, draw_states(rng, users)[user], people.home_state[user]).astype(np.int32)

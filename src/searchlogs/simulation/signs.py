@@ -86,7 +86,7 @@ RECURRENCE = 0.012  # the chance that a session returns to the user's first symp
 AGE_EDGES = np.array([13, 18, 25, 35, 50, 86])
 _AGE_SHARES = np.array([0.06, 0.14, 0.22, 0.28, 0.30])
 _PATIENT_AGE_SHARES = np.array([0.005, 0.035, 0.10, 0.24, 0.62])
-_LONGEST_WEEKS = 530  # more than the longest log that the settings allow
+_LONGEST_WEEKS = 800  # more than the longest history that the settings allow
 
 
 @dataclass(frozen=True)

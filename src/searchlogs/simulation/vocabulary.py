@@ -19,13 +19,13 @@ def read_vocabulary(path: Path, fewest: int) -> list[str]:
         raise UsageError(
             f"The vocabulary {path} cannot be read. Give UTF-8 text, plain or gzipped, one query a line."
         ) from None
-    queries = _unremarkable(pa.array(list(dict.fromkeys(map(str.strip, lines))), pa.string()))
+    queries = unremarkable(pa.array(list(dict.fromkeys(map(str.strip, lines))), pa.string()))
     if len(queries) < fewest:
         raise UsageError(f"The vocabulary {path} has {len(queries)} usable queries. Give at least {fewest}.")
     return queries
 
 
-def _unremarkable(queries: pa.Array) -> list[str]:
+def unremarkable(queries: pa.Array) -> list[str]:
     """Leave out what a study would notice, or the truth files would no longer be the truth."""
     normalised = normalise(queries)
     found = Matcher(load_ontology("pancreatic_cancer")).match(normalised)

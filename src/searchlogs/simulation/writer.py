@@ -36,8 +36,8 @@ def simulate(
     step = int(_ROWS_PER_FILE / settings.events_per_user)
     events = patients = 0
     with ExitStack() as files:
-        for number, first in enumerate(range(0, settings.users, step)):
-            users = range(first, min(first + step, settings.users))
+        for number, first in enumerate(range(0, settings.population, step)):
+            users = range(first, min(first + step, settings.population))
             block = simulate_block(users, settings, book)
             if number == 0:
                 truth = files.enter_context(csv.CSVWriter(out / folder.TRUTH, block.truth.schema))
@@ -46,6 +46,10 @@ def simulate(
             truth.write(block.truth)
             known.write(block.demographics)
             mentions.write(block.mentions)
+            if block.labels is not None:
+                if number == 0:
+                    labels = files.enter_context(csv.CSVWriter(out / folder.LABELS, block.labels.schema))
+                labels.write(block.labels)
             pq.write_table(
                 block.log,
                 folder.log_file(out, number),
@@ -58,4 +62,4 @@ def simulate(
             patients += block.patients
             if progress is not None:
                 progress(users.stop)
-    return SimulationSummary(settings.users, events, patients)
+    return SimulationSummary(settings.population, events, patients)

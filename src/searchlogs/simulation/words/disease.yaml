@@ -1,4 +1,5 @@
-# Ways to speak of the disease. All but `treatment` name it, and only `statement` is a first-person diagnosis.
+# Ways to speak of the disease. All but `treatment` and `after_care` name it. Only `statement` is a new diagnosis
+# in the first person.
 naming:
   - pancreatic cancer
   - pancreatic cancer symptoms
@@ -41,3 +42,19 @@ treatment:
   - pancreaticoduodenectomy
   - distal pancreatectomy
   - folfirinox side effects
+survivor:
+  - i had pancreatic cancer 10 years ago
+  - i am a pancreatic cancer survivor
+  - my pancreatic cancer is back
+  - i was diagnosed with pancreatic cancer in 2005
+  - i was diagnosed with pancreatic cancer 6 years ago
+  - my pancreatic cancer has come back
+  - i survived pancreatic cancer
+  - i have recurrent pancreatic cancer
+after_care:
+  - cancer follow up scan schedule
+  - oncologist follow up visit
+  - creon dosage with meals
+  - digestive enzymes with meals
+  - ca 19-9 levels after remission
+  - cancer survivor support group
