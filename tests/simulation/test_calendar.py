@@ -44,13 +44,14 @@ def test_words_and_topics_follow_the_time_of_year(log, still):
         share = clicks.url.astype(str).str.contains(hosts).groupby(clicks.month).mean()
         return share[12] / share[6]
 
-    assert december_over_june(log) > 2
+    # Shops get a twentieth of sessions by interest, a fifth by any month's words, and a fifth as December's topic.
+    assert december_over_june(log) == pytest.approx((0.05 + 0.4) / (0.05 + 0.2), abs=0.3)
     assert december_over_june(still) == pytest.approx(1, abs=0.25)
 
 
 def test_each_week_has_two_stories_of_its_own(log, still):
     found = stories(log)
-    assert len(found) / len(log) == pytest.approx(0.08, rel=0.15)
+    assert len(found) / len(log) == pytest.approx(0.12, rel=0.15)
     assert found.name.nunique() == pytest.approx(2 * 540 / 7, abs=6)
     assert ((found.day - found.groupby("name").day.transform("median")).abs() <= 7).mean() > 0.95
     assert stories(still).empty
@@ -63,6 +64,16 @@ def test_clicks_fade_by_the_drift_each_year(log, still):
     old = 0.5 ** (50 / 365)
     assert a_year_on(log) == pytest.approx((0.1 + 1.3 * old / 2) / (0.1 + 1.3 * old), abs=0.06)
     assert a_year_on(still) == pytest.approx(1, abs=0.06)
+
+
+def test_a_new_wording_replaces_an_old_one(log, still):
+    def new_share(log):
+        old, new = (log["query"].str.endswith(ending).sum() for ending in words("common")["fashions"])
+        return new / (old + new)
+
+    assert new_share(log[log.day.between(350, 380)]) == pytest.approx(0.5, abs=0.04)
+    # A few topics' own queries end that way too.
+    assert new_share(still) < 0.03
 
 
 def test_people_join_and_leave(log):

@@ -54,9 +54,9 @@ class SimulationSettings(Section):
     )
     vocabulary: Path | None = Field(None, description="Background queries, one a line; may be gzipped.")
     seasons: float = Field(
-        0.35, ge=0, le=0.7, description="The share of sessions that follow the time of year."
+        0.4, ge=0, le=0.7, description="The share of sessions that follow the time of year."
     )
-    news: float = Field(0.08, ge=0, le=0.3, description="The share of sessions about the week's stories.")
+    news: float = Field(0.12, ge=0, le=0.3, description="The share of sessions about the week's stories.")
     drift: float = Field(0.5, ge=0, le=0.95, description="The share of the old habits that goes each year.")
     winter_ratio: float = Field(1, ge=1, le=1000, description="How much likelier a diagnosis is in winter.")
     surge_ratio: float = Field(1, ge=1, le=1000, description="The same, for three weeks of news.")

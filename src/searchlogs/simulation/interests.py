@@ -42,11 +42,11 @@ def _own_topics(rng: np.random.Generator, user: Ints, users: int) -> Ints:
 
 
 def _of_the_season(rng: np.random.Generator, time: Ints) -> tuple[Ints, Floats]:
-    """Most go to the month's topic, and the rest to its own words, which are listed through the year."""
+    """Half go to the month's topic, and the rest to its own words, which are listed through the year."""
     count = len(time)
     when = time_of_year(time + rng.normal(0, _SEASON_BLUR, count).astype(np.int64))
     topics = np.array([TOPICS.index(month["topic"]) for month in words("calendar")["months"].values()])
-    own_words = rng.random(count) < 0.3
+    own_words = rng.random(count) < 0.5
     theme = np.where(own_words, SEASONAL, topics[(when * 12).astype(np.int64)])
     return theme, np.where(own_words, when, rng.random(count) ** 2)
 

@@ -29,6 +29,7 @@ THEMES = (*BACKGROUND, *CONCEPTS, *words("disease"))
 HEALTH, SEASONAL, STORY = (THEMES.index(name) for name in ("health", "seasonal", "story"))
 STORIES = len(words("calendar")["name_starts"]) * len(words("calendar")["name_ends"])
 STATES = tuple(words("common")["states"])
+OLD_ENDING, NEW_ENDING, FIRST_RARE_ENDING = 1, 2, 3
 _PAGES_PER_HOST = 25
 
 
@@ -49,7 +50,7 @@ class Grouped:
 @dataclass(frozen=True)
 class Phrasebook:
     stems: Grouped  # by theme; neighbours are rewordings of each other
-    endings: pa.Array  # make a topic's stem a rare query; the first is empty
+    endings: pa.Array  # none, the old fashion and the new, then those that make a stem a rare query
     endings_per_place: int  # the first places are the states' own cities, in their order
     urls: Grouped  # by topic
     states: pa.Array
@@ -73,7 +74,7 @@ class Phrasebook:
 
         details = [*common["details"], *range(1975, 2016)]
         places = [*common["states"].values(), *common["places"]]
-        endings = ["", *(f" {place} {detail}" for place in places for detail in details)]
+        endings = ["", *common["fashions"], *(f" {place} {detail}" for place in places for detail in details)]
         urls = [
             [f"http://{host}/{page or ''}" for page in range(_PAGES_PER_HOST) for host in topic["hosts"]]
             for topic in topics.values()

@@ -8,12 +8,24 @@ from searchlogs.settings.simulation import SimulationSettings
 from searchlogs.simulation.almanac import LOG_START, old_ways
 from searchlogs.simulation.draws import WEEK, Flags, Floats, Ints, Positions
 from searchlogs.simulation.people import People, draw_states
-from searchlogs.simulation.phrasebook import BACKGROUND, HEALTH, SEASONAL, STORY, THEMES, TOPICS, Phrasebook
+from searchlogs.simulation.phrasebook import (
+    BACKGROUND,
+    FIRST_RARE_ENDING,
+    HEALTH,
+    NEW_ENDING,
+    OLD_ENDING,
+    SEASONAL,
+    STORY,
+    THEMES,
+    TOPICS,
+    Phrasebook,
+)
 from searchlogs.simulation.queries import Queries
 
 # Each pair is a habit once it has fully drifted, and on the first day.
 _CLICKING = (0.1, 1.4)  # times the user's own share of queries with a click
-_RARE_SHARE = (0.7, 0.38)  # of background queries, which makes about 40% of rows distinct
+_RARE_SHARE = (0.62, 0.33)  # of background queries, which makes about 40% of rows distinct
+_FASHION_SHARE = 0.25  # of background queries, which end in the old way or the new
 _LOCAL_SHARE = 0.15  # of rare queries, which name the city of the user's state
 _SECOND_CLICK_SHARE = 0.2  # of queries with a click, like the next
 _LONE_CLICK_SHARE = 0.08
@@ -35,7 +47,7 @@ def log_rows(
     """One row for each query or click, in time order."""
     count, old = len(queries.user), old_ways(queries.time, settings)
     stem = _draw_stems(rng, queries, book)
-    ending = _draw_endings(rng, queries, _drifted(_RARE_SHARE, old), people.home_state, book)
+    ending = _draw_endings(rng, queries, old, people.home_state, book)
     habit = rng.beta(5, 5, len(user_ids)) * people.records_clicks
     clicked = rng.random(count) < habit[queries.user] * _drifted(_CLICKING, old)
 
@@ -81,15 +93,16 @@ def _draw_stems(rng: np.random.Generator, queries: Queries, book: Phrasebook) ->
 
 
 def _draw_endings(
-    rng: np.random.Generator, queries: Queries, rare_share: Floats, home_state: Ints, book: Phrasebook
+    rng: np.random.Generator, queries: Queries, old: Floats, home_state: Ints, book: Phrasebook
 ) -> Positions:
-    luck = rng.random(len(rare_share))
-    ending = rng.integers(1, len(book.endings), len(luck), np.int32)
+    luck, rare_share = rng.random(len(old)), _drifted(_RARE_SHARE, old)
+    ending = rng.integers(FIRST_RARE_ENDING, len(book.endings), len(luck), np.int32) * (luck < rare_share)
     local = np.flatnonzero(luck < rare_share * _LOCAL_SHARE)
-    city = 1 + home_state[queries.user[local]] * book.endings_per_place
+    city = FIRST_RARE_ENDING + home_state[queries.user[local]] * book.endings_per_place
     ending[local] = city + rng.integers(book.endings_per_place, size=len(local))
-    ending *= (queries.theme < len(BACKGROUND)) & (luck < rare_share)
-    return ending
+    ending[1 - luck < _FASHION_SHARE] = NEW_ENDING
+    ending[1 - luck < _FASHION_SHARE * old] = OLD_ENDING
+    return np.where(queries.theme < len(BACKGROUND), ending, 0).astype(np.int32)
 
 
 def _draw_urls(rng: np.random.Generator, theme: Ints, book: Phrasebook) -> Positions:

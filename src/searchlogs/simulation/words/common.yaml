@@ -11,6 +11,8 @@ details: [area, downtown, county, north, south, east, west, metro, suburbs, onli
   november, december, monday, tuesday, wednesday, thursday, friday, saturday, sunday, spring, summer, autumn, winter,
   free, cheap, best, top ten, list, map, photos, video, forum, blog, reviews, guide, faq, pdf, website, official site,
   phone number, address, hours, prices, info, ideas, tips, examples, nearby, local, open now, directory, updates]
+# The ending that goes out of use as habits drift, and the one that takes its place.
+fashions: [" dot com", " near me"]
 # Largest first, each with a city that its people search for.
 states: {CA: los angeles, TX: houston, FL: miami, NY: new york, IL: chicago, PA: philadelphia, OH: columbus,
   GA: atlanta, NC: charlotte, MI: detroit, NJ: newark, VA: richmond, WA: seattle, MA: boston, AZ: phoenix,
