@@ -19,7 +19,7 @@ _LOGS = SimulationSettings(
     activity_spread=0.3,
     symptom_share=1,
     busy_patients=False,
-    patient_share=0.00036,
+    patient_share=0.00047,
     seed=5,
 )
 

@@ -12,8 +12,11 @@ from scipy.stats import beta, norm
 
 from searchlogs.evaluation import roc
 from searchlogs.evaluation.intervals import proportion_interval, tpr_interval
-from searchlogs.evaluation.scored import Ranking
+from searchlogs.evaluation.overlap import Term, overlap_weights
+from searchlogs.evaluation.scored import Ranking, Scored, Side
+from searchlogs.evaluation.summary import summarise
 from searchlogs.segments import Floats
+from searchlogs.settings.evaluation import EvaluationSettings
 
 SIZES = [(0.1, 10), (0.1, 1000), (0.01, 100), (0.01, 10_000), (0.001, 1000), (0.001, 3000)]
 SIZES += [(0.00001, 100_000), (0.00001, 300_000), (0.00001, 3_000_000)]
@@ -34,17 +37,38 @@ def measure(fpr: float, negatives: int, positives: int, shift: float, step: floa
     """The coverage of each interval, and the mean width of ours."""
     rng = np.random.default_rng(0)
     truth = norm.sf(np.ceil(norm.isf(fpr) / step) * step - shift)
-    controls, no_rows = np.full(negatives, -np.inf), np.empty(0, np.int64)
+    controls = Side.of(np.full(negatives, -np.inf))
     results = []
     for _ in range(draws):
-        controls[-DRAWN_NEGATIVES:] = np.ceil(highest_negatives(rng, negatives) / step) * step
+        controls.scores[-DRAWN_NEGATIVES:] = np.ceil(highest_negatives(rng, negatives) / step) * step
         cases = np.sort(np.ceil(rng.normal(shift, size=positives) / step) * step)
-        low, high = tpr_interval(Ranking(cases, controls, no_rows, no_rows), fpr)
-        threshold = roc.threshold_of_sorted(controls, fpr)
+        low, high = tpr_interval(Ranking(Side.of(cases), controls), fpr)
+        threshold = roc.threshold_at_fpr(controls, fpr)
         assert threshold is not None
-        plain = proportion_interval(roc.count_above(cases, threshold), positives)
+        plain = proportion_interval(Side.of(cases).count_above(threshold), positives)
         results.append((low <= truth <= high, plain[0] <= truth <= plain[1], high - low))
     return np.asarray(np.mean(results, axis=0))
+
+
+def measure_weighted(cases: int, controls: int, apart: float, draws: int) -> Floats:
+    """The coverage of the AUROC's interval and of the TPR's at 0.1, where scores follow a date that differs by class.
+
+    Under overlap weights the date is alike in both classes, so the truth comes from one very large sample.
+    """
+    rng, settings = np.random.default_rng(0), EvaluationSettings(fprs=0.1)
+
+    def summary(scale: int) -> dict:
+        label = np.arange(scale * (cases + controls)) < scale * cases
+        date = rng.normal(size=len(label)) + apart * label
+        weight = overlap_weights(label, {"date": Term(date, 1)}).weight
+        score = rng.normal(size=len(label)) + 1.2 * label + 0.5 * date
+        return summarise(Scored(label, np.zeros(len(label), int), score, weight), settings)
+
+    truth, covered = summary(2_000_000 // (cases + controls)), []
+    for found in (summary(1) for _ in range(draws)):
+        (low, high), (least, most) = found["auroc_interval"], found["tpr_at_fpr"][0]["interval"]
+        covered.append((low <= truth["auroc"] <= high, least <= truth["tpr_at_fpr"][0]["tpr"] <= most))
+    return np.asarray(np.mean(covered, axis=0))
 
 
 def main(draws: int) -> None:
@@ -57,6 +81,9 @@ def main(draws: int) -> None:
         )
         cells = (f"{rate:.1%}" for rate in (ours.min(), ours.mean(), width.mean(), plain.min()))
         print(f"| {np.format_float_positional(fpr)} | {negatives:,} | {' | '.join(cells)} |", flush=True)
+    for design in product((60, 300), (175, 700), (0, 0.7, 1.5)):
+        auroc, tpr = measure_weighted(*design, draws)
+        print(f"Weighted; cases, controls, SDs apart {design}: AUROC {auroc:.1%}, TPR {tpr:.1%}", flush=True)
 
 
 if __name__ == "__main__":

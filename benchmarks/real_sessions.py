@@ -189,8 +189,9 @@ def _diagnose(rng: np.random.Generator, onsets: pd.Series, world: World) -> pd.S
     at_risk = np.arange(_DAYS) > onsets.to_numpy()[:, None] // _DAY
     chance = rate * -np.log1p(-world.case_share) / (at_risk.mean(axis=0) @ rate)
     struck = at_risk & (rng.random(at_risk.shape, np.float32) < chance)
-    # At the hour of their first symptom query, which is an hour when they search.
-    stated_at: pd.Series = (onsets % _DAY + struck.argmax(axis=1) * _DAY)[struck.any(axis=1)]
+    # Within hours of when they first searched for a symptom, but not at that very second, which no person does.
+    clock = (onsets + rng.integers(-3 * 3600, 3 * 3600, len(onsets))) % _DAY
+    stated_at: pd.Series = (clock + struck.argmax(axis=1) * _DAY)[struck.any(axis=1)]
     return stated_at
 
 

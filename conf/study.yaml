@@ -41,14 +41,15 @@ cohort:                        # docs/cohort.md
   min_days: 5
   professional_share: 0.2      # of queries that are about health
   max_labelled_lookup_days: 730
+  withhold_disease: true       # with labels, false lets queries that name the disease into features
   exploratory_negatives: false # train with those who name the disease, but state no diagnosis, as negatives
 
 matching:
   enabled: true
   duration_sds: 3              # negatives' durations must lie this close to the positives' mean
-  min_p: 0.2                   # for both KS tests
+  min_p: 0.2                   # for each KS test
   min_positives: 10            # fewer earns a warning
-  min_negatives_per_positive: 5
+  min_negatives_per_positive: 2
 
 features:                      # docs/features.md
   classes: null                # all; or some of Demographic, SearchHistory, QueryTopic, URLTopic, QueryURLTopic,
@@ -61,6 +62,7 @@ features:                      # docs/features.md
 model:                         # docs/model.md
   kind: boosting
   folds: 10                    # fewer if there are fewer positives
+  repeats: null                # of the cross-validation; by default up to 16, the more the smaller the study
   max_features: 60             # that the trees may split on
   trees: 50                    # fewer with under 300 positives
   leaves: 8
@@ -71,7 +73,7 @@ model:                         # docs/model.md
 
 evaluation:                    # docs/evaluation.md
   fprs: [0.00001, 0.0001, 0.001, 0.01, 0.1]
-  prevalence: 0.00035          # at which PPV and calibration are also given
+  prevalence: null             # behind the PPV: by default that among the eligible, and none with labels
 
 experiments:
   common_users: true           # each lead on the longest lead's users

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from benchmarks.peers.engine import Engine
 from benchmarks.peers.rules import FIRST_LEAD, LEADS, SETTINGS, SKIPPED_WINDOWS, WINDOWS_BACK
-from searchlogs.cohort.indexes import DurationWeights, calibrate
+from searchlogs.cohort.indexes import IndexWeights, calibrate
 from searchlogs.cohort.matching import Group, matched
 from searchlogs.segments import DAY, WEEK
 from searchlogs.tagging.ontology import Ontology
@@ -55,6 +55,7 @@ def _summarise_people(engine: Engine, symptoms: int) -> None:
         SELECT person, s0, treated_at, stated_at,
             CASE
                 WHEN coalesce(kept, 0) + coalesce(withheld, 0) > {_RULES.max_queries} THEN 'automated'
+                WHEN past_at < coalesce(stated_at + {WEEK}, past_at + 1) THEN 'earlier_diagnosis'
                 WHEN withheld IS NOT NULL AND stated_at IS NULL THEN 'exploratory'
                 WHEN s0 IS NULL OR s0 >= stated_at THEN 'no_symptom'
             END AS ruled_out
@@ -63,8 +64,9 @@ def _summarise_people(engine: Engine, symptoms: int) -> None:
                 min(CASE WHEN (concepts & {symptoms}) > 0 THEN t END) AS s0
             FROM queries GROUP BY person
         ) FULL JOIN (
-            SELECT person, count(*) AS withheld, min(CASE WHEN stating THEN t END) AS stated_at
-            FROM (SELECT DISTINCT person, t, wording, stating FROM tagged WHERE naming) GROUP BY person
+            SELECT person, count(*) AS withheld, min(CASE WHEN stating THEN t END) AS stated_at,
+                min(CASE WHEN past THEN t END) AS past_at
+            FROM (SELECT DISTINCT person, t, wording, stating, past FROM tagged WHERE naming) GROUP BY person
         ) USING (person)""",
     )
 
@@ -108,34 +110,45 @@ def _draw_indexes(engine: Engine) -> None:
         FROM queries JOIN people USING (person) WHERE starts_session AND ruled_out IS NULL AND stated_at IS NULL""",
     )
     weights = _calibrated(engine)
-    bins = " ".join(
-        f"WHEN duration < {int(np.ceil(edge))} THEN {weight}"
-        for edge, weight in zip(weights.edges, weights.weights, strict=False)
+    duration_bin, date_bin = np.indices(weights.weights.shape).reshape(2, -1)
+    engine.small_table(
+        "weights",
+        pa.table({"duration_bin": duration_bin, "date_bin": date_bin, "weight": weights.weights.ravel()}),
     )
+
+    def bin_of(column: str, edges: np.ndarray) -> str:
+        cases = " ".join(f"WHEN {column} < {int(np.ceil(edge))} THEN {at}" for at, edge in enumerate(edges))
+        return f"CASE {cases} ELSE {len(edges)} END"
+
+    bins = f"{bin_of('duration', weights.duration_edges)} AS duration_bin, "
+    bins += f"{bin_of('t', weights.date_edges)} AS date_bin"
     # The least of exponential draws, each divided by its weight, is a draw in proportion to the weights.
-    race = f"-ln({_uniform(engine, 'person + t')}) / CASE {bins} ELSE {weights.weights[-1]} END"
+    race = f"-ln({_uniform(engine, 'person + t')}) / weight"
     engine.small_table(
         "controls",
         f"""
         SELECT person, s0, treated_at,
             coalesce(min_by(t, CASE WHEN duration >= {_SHORTEST} THEN {race} END), min(t)) AS index_at
-        FROM choices GROUP BY 1, 2, 3""",
+        FROM (SELECT *, {bins} FROM choices) JOIN weights USING (duration_bin, date_bin) GROUP BY 1, 2, 3""",
     )
 
 
-def _calibrated(engine: Engine) -> DurationWeights:
+def _calibrated(engine: Engine) -> IndexWeights:
     positives = engine.fetch(
         f"""
-        SELECT DISTINCT person, index_at - {FIRST_LEAD} - s0 AS duration
-        FROM screened_cases WHERE status = 'positive'"""
+        SELECT DISTINCT person, index_at - {FIRST_LEAD} - s0 AS duration, index_at
+        FROM screened_cases WHERE status = 'positive' AND lead_weeks = {LEADS[0]}"""
     )
     share = _CALIBRATION_USERS / engine.fetch("SELECT count(*) FROM names")[0][0].as_py()
     offered = engine.fetch(
         f"""
-        SELECT person, duration FROM choices
+        SELECT person, duration, t FROM choices
         WHERE duration >= {_SHORTEST} AND {_uniform(engine, "person")} < {share:e}"""
     )
-    return calibrate(positives["duration"].to_numpy(), *(column.to_numpy() for column in offered.columns))
+    person, duration, time = (column.to_numpy() for column in offered.columns)
+    return calibrate(
+        (positives["duration"].to_numpy(), positives["index_at"].to_numpy()), person, (duration, time)
+    )
 
 
 def _uniform(engine: Engine, key: str) -> str:
@@ -148,7 +161,7 @@ def _matched(eligible: pa.Table) -> pa.Table:
     person, lead, s0, index_at, queries = (
         eligible[name].to_numpy() for name in ("person", "lead_weeks", "s0", "index_at", "lookup_queries")
     )
-    everyone = Group(person, np.column_stack([(index_at - lead * WEEK - s0) / DAY, queries]))
+    everyone = Group.of(person, s0, index_at - lead * WEEK, queries)
     kept = np.array(pc.equal(eligible["status"], "positive"))
     positives, negatives = np.flatnonzero(kept), np.flatnonzero(~kept)
     kept[negatives] = matched(

@@ -13,6 +13,8 @@ from benchmarks.peers.work import run
 
 
 class DuckDB:
+    both_groups = r"\1\2"
+
     def __init__(self, spill: str) -> None:
         self._connection = duckdb.connect(
             config={

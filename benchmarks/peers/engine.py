@@ -7,6 +7,9 @@ import pyarrow as pa
 
 
 class Engine(Protocol):
+    # A replacement that keeps a match's first two groups.
+    both_groups: str
+
     def read_events(self, folder: Path) -> None:
         """Define `events`: `user_id`, `t` in microseconds, `query` and `url`."""
 

@@ -15,6 +15,8 @@ _STORED_BYTES_PER_PARTITION = 32 << 20
 
 
 class PlainPySpark:
+    both_groups = "$1$2"
+
     def __init__(self, spill: str, stored_bytes: int) -> None:
         os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
         cores = os.cpu_count() or 1

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from benchmarks.ontology_patterns import MARK, Expression, ontology_patterns, sql
+from benchmarks.ontology_patterns import MARK, Expression, ontology_patterns, sql, undenied
 from benchmarks.peers.engine import Engine
 from benchmarks.peers.rules import GAP
 from searchlogs.segments import DAY
@@ -31,24 +31,30 @@ def build_timelines(engine: Engine, ontology: Ontology) -> None:
     # Only distinct texts that pass the prefilter face the full patterns.
     engine.table("texts", "SELECT DISTINCT wording, candidate FROM hashed WHERE candidate IS NOT NULL")
     concepts = " + ".join(
-        f"CASE WHEN {holds(patterns.concepts[concept])} THEN CAST({1 << bit} AS BIGINT) ELSE 0 END"
+        f"CASE WHEN {undenied(patterns, concept, engine.matches, 'candidate')} "
+        f"THEN CAST({1 << bit} AS BIGINT) ELSE 0 END"
         for bit, concept in enumerate(ontology.concept_ids)
+    )
+    shortened = ", ".join(
+        f"trim({engine.replaced('candidate', getattr(patterns, name), engine.both_groups)}) AS {name}"
+        for name in ("without_cues", "without_denials")
     )
     engine.table(
         "candidates",
         f"""
         SELECT wording, candidate, {concepts} AS concepts, {holds(patterns.disease)} AS naming,
             {holds(patterns.treatment)} AS treatment, {holds(patterns.specific_treatment)} AS specific
-        FROM texts""",
+        FROM (SELECT *, {shortened} FROM texts)""",
     )
     marked = f"trim({engine.replaced('candidate', patterns.mention, MARK)})"
     engine.small_table(
         "tags",
         f"""
-        SELECT wording, concepts, naming, treatment, specific, false AS stating
+        SELECT wording, concepts, naming, treatment, specific, false AS stating, false AS past
         FROM candidates WHERE NOT naming AND (concepts > 0 OR treatment OR specific)
         UNION ALL
-        SELECT wording, concepts, naming, treatment, specific, {holds(patterns.statement, "marked")}
+        SELECT wording, concepts, naming, treatment, specific, {holds(patterns.statement, "marked")},
+            {holds(patterns.past_diagnosis, "marked")}
         FROM (SELECT *, {marked} AS marked FROM candidates WHERE naming)""",
     )
     engine.drop("texts", "candidates")
@@ -57,7 +63,7 @@ def build_timelines(engine: Engine, ontology: Ontology) -> None:
         """
         SELECT person, t, wording, link, coalesce(concepts, 0) AS concepts, coalesce(naming, false) AS naming,
             coalesce(treatment, false) AS treatment, coalesce(specific, false) AS specific,
-            coalesce(stating, false) AS stating
+            coalesce(stating, false) AS stating, coalesce(past, false) AS past
         FROM hashed LEFT JOIN tags USING (wording)""",
     )
 

@@ -18,15 +18,16 @@ class Status(IntEnum):
     unlabelled = 0
     no_logs = 1
     automated = 2
-    exploratory = 3
-    no_symptom = 4
-    short_lookup = 5
-    already_treated = 6
-    inactive = 7
-    professional = 8
-    unmatched = 9
-    positive = 10
-    negative = 11
+    earlier_diagnosis = 3
+    exploratory = 4
+    no_symptom = 5
+    short_lookup = 6
+    already_treated = 7
+    inactive = 8
+    professional = 9
+    unmatched = 10
+    positive = 11
+    negative = 12
 
 
 _USER = [("user_id", pa.string()), ("user_key", pa.int64())]

@@ -26,6 +26,7 @@ from searchlogs.store.parquet import open_parquet
 
 Read = TypeVar("Read")
 _ROWS_AT_ONCE = 4096
+_PREDICTED = ("user_id", "label", "fold", "score", "in_cohort", "weight")
 
 
 class Study:
@@ -71,18 +72,21 @@ class Study:
         return pd.DataFrame(rows, columns=["name", "class", "meaning"]).set_index("name")
 
     def predictions(self, lead_weeks: int = 1) -> pd.DataFrame:
-        """Each positive's and negative's score from the model that did not see their fold."""
+        """Each positive's and negative's score from models that did not see them, and their weight in every figure."""
 
         def read(training: Training) -> pa.Table:
             file = training.predictions(lead_weeks)
-            if (
-                lead_weeks not in training.leads
-                or "score" not in open_parquet(file.files, file.location).schema.names
-            ):
+            stored = (
+                open_parquet(file.files, file.location).schema.names if lead_weeks in training.leads else []
+            )
+            if "score" not in stored:
                 raise DataError(
                     f"Too few positives or negatives remain at a lead of {lead_weeks} weeks to train."
                 )
-            table = file.table(["user_id", "label", "fold", "score", "in_cohort"])
+            table = file.table([name for name in _PREDICTED if name in stored])
+            if "weight" not in stored:
+                # Format 1 weighted nobody.
+                table = table.append_column("weight", pa.repeat(1.0, len(table)))
             return table.filter(table["in_cohort"]).drop_columns("in_cohort")
 
         return _by_user(self._read(TRAIN, read, lead_weeks)).astype({"label": np.int64})

@@ -40,8 +40,9 @@ def wins(users):
 
 def best_alerts(users, fpr):
     """Who alerts, found by trying every threshold. None with too few negatives."""
-    allowed = math.floor(Fraction(str(fpr)) * int((~users.label).sum()))
-    if allowed == 0:
+    negatives = int((~users.label).sum())
+    if Fraction(str(fpr)) * negatives < 1:
         return None
+    allowed = min(math.floor(Fraction(str(fpr)) * (negatives + 1)) - 1, negatives)
     options = [users.score >= threshold for threshold in [*users.score, np.inf]]
     return max((alerts for alerts in options if (alerts & ~users.label).sum() <= allowed), key=np.sum)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from evaluation.samples import binormal, scored, seeded, tied_scores, wins
@@ -73,3 +75,15 @@ def test_auroc_intervals_cover_the_truth(shift):
 def test_perfect_separation_of_a_few_is_not_certainty():
     users = scored([1] * 5 + [0] * 50, range(55, 0, -1))
     assert Placements.of(users.ranking).interval == pytest.approx(binomtest(5, 5).proportion_ci())
+
+
+def test_weighted_intervals_cover_the_truth():
+    # Weights that follow something else leave the truth as it is, but are worth fewer people.
+    rng, settings, covered = np.random.default_rng(0), EvaluationSettings(fprs=0.1), []
+    for _ in range(300):
+        drawn = binormal(rng, 100, 300, 1.5)
+        summary = summarise(replace(drawn, weight=rng.random(400) ** 3), settings)
+        intervals = (summary["auroc_interval"], summary["tpr_at_fpr"][0]["interval"])
+        truths = (norm.cdf(1.5 / 2**0.5), norm.sf(norm.isf(0.1) - 1.5))
+        covered.append([low <= truth <= high for (low, high), truth in zip(intervals, truths, strict=True)])
+    assert np.mean(covered, axis=0).min() >= 0.92

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
 from searchlogs.evaluation import roc
+from searchlogs.evaluation.scored import Ranking, Side
 from searchlogs.evaluation.summary import summarise
 from searchlogs.settings.evaluation import EvaluationSettings
 
@@ -43,7 +44,7 @@ def test_partial_auroc_agrees_with_scikit_learn(users, max_fpr):
 @seeded
 @given(tied_scores(), st.sampled_from([0.01, 0.07, 0.1, 0.29, 0.5]))
 def test_the_threshold_is_the_best_that_keeps_to_the_fpr(users, fpr):
-    expected, threshold = best_alerts(users, fpr), roc.threshold_at_fpr(users.score[~users.label], fpr)
+    expected, threshold = best_alerts(users, fpr), roc.threshold_at_fpr(users.ranking.negatives, fpr)
     if expected is None:
         assert threshold is None
     else:
@@ -60,20 +61,45 @@ def test_the_curve_holds_the_tpr_at_each_of_its_fprs(users):
 
 
 @pytest.mark.parametrize(
-    ("fpr", "negatives", "allowed"), [(0.29, 100, 29), (1e-5, 99_999, 0), (1e-5, 3 * 10**5, 3)]
+    ("fpr", "negatives", "allowed"), [(0.29, 99, 28), (0.29, 100, 28), (1e-5, 199_999, 1), (1e-5, 199_998, 0)]
 )
 def test_floating_point_never_costs_or_adds_a_false_alert(fpr, negatives, allowed):
-    assert roc.allowed_false_alerts(fpr, negatives) == allowed
+    assert roc.threshold_at_fpr(Side.of(np.arange(negatives)), fpr) == negatives - 1 - allowed
 
 
 @pytest.mark.parametrize(("fpr", "needed"), [(0.00001, 100_000), (0.003, 334), (0.1, 10)])
 def test_an_fpr_needs_its_inverse_in_negatives(fpr, needed):
     assert roc.negatives_needed(fpr) == needed
-    assert roc.threshold_at_fpr(np.arange(needed), fpr) == needed - 2
-    assert roc.threshold_at_fpr(np.arange(needed - 1), fpr) is None
+    assert roc.threshold_at_fpr(Side.of(np.arange(needed)), fpr) == needed - 1
+    assert roc.threshold_at_fpr(Side.of(np.arange(needed - 1)), fpr) is None
 
 
 @pytest.mark.parametrize(("score", "cause"), [([0.1, np.nan], "NaN"), ([0.1], "length")])
 def test_scores_that_cannot_be_ranked_are_refused(score, cause):
     with pytest.raises(ValueError, match=cause):
         roc.auroc([1, 0], score)
+
+
+@pytest.mark.parametrize(
+    ("negatives", "spread"), [(100, 0), (150, 0), (199, 0), (1000, 0), (400, 1), (1000, 1)]
+)
+def test_the_threshold_keeps_to_its_fpr_on_fresh_negatives(negatives, spread):
+    # Scores are uniform, so a threshold t lets 1 - t of fresh negatives through.
+    rng, passed = np.random.default_rng(0), []
+    for _ in range(3000):
+        weight = 1 + spread * rng.uniform(-1, 1, negatives)
+        passed.append(
+            1
+            - roc.threshold_at_fpr(Ranking.of([0] * negatives, rng.random(negatives), weight).negatives, 0.01)
+        )
+    assert 0.005 < np.mean(passed) < 0.01 + 2 * np.std(passed) / 3000**0.5
+
+
+@seeded
+@given(tied_scores())
+def test_weighted_areas_agree_with_scikit_learn(users):
+    weight = np.random.default_rng(0).random(len(users.label))
+    ranking, chance = Ranking.of(users.label, users.score, weight), 0.2**2 / 2
+    assert roc.area(ranking) == pytest.approx(roc_auc_score(users.label, users.score, sample_weight=weight))
+    rescaled = roc_auc_score(users.label, users.score, sample_weight=weight, max_fpr=0.2)
+    assert roc.partial_area(ranking, 0.2) * 0.2 == pytest.approx(chance + (2 * rescaled - 1) * (0.2 - chance))

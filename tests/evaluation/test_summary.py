@@ -17,11 +17,11 @@ SETTINGS = EvaluationSettings(fprs=(0.02, 0.3))
 
 
 def test_alerts_and_ppv_by_hand():
-    # Negatives score 0 to 99, so an FPR of 0.02 lets 98 and 99 through, with three of four positives.
-    users = scored([1] * 4 + [0] * 100, [200, 150, 97.5, 97, *range(100)])
+    # Negatives score 0 to 99, so an FPR of 0.02 lets floor(0.02 × 101) − 1 through, with three of four positives.
+    users = scored([1] * 4 + [0] * 100, [200, 150, 98.5, 98, *range(100)])
     (point,) = summarise(users, EvaluationSettings(fprs=0.02, prevalence=0.01))["tpr_at_fpr"]
-    assert (point["tpr"], point["threshold"], point["fpr_reached"]) == (0.75, 97, 0.02)
-    assert (point["true_alerts"], point["false_alerts"], point["ppv"]) == (3, 2, 0.6)
+    assert (point["tpr"], point["threshold"], point["fpr_reached"]) == (0.75, 98, 0.01)
+    assert (point["true_alerts"], point["false_alerts"], point["ppv"]) == (3, 1, 0.75)
     assert point["ppv_at_prevalence"] == pytest.approx(75 / (75 + 198))
 
 

@@ -8,14 +8,12 @@ import pytest
 from scipy import sparse
 from sklearn.metrics import roc_auc_score
 
-from searchlogs.cohort.result import Members
 from searchlogs.engine.local.engine import LocalEngine
 from searchlogs.engine.protocol import Source
 from searchlogs.features.catalogue import Feature
 from searchlogs.features.matrix import model_inputs, to_lists
 from searchlogs.model.held_out import FoldModels, held_out_scores
-from searchlogs.model.training import NO_FOLD, Roster, Trial, train
-from searchlogs.model.trials import assign_folds
+from searchlogs.model.training import NO_FOLD, Trial, train
 from searchlogs.settings.study import ModelSettings
 
 
@@ -32,18 +30,20 @@ class Cohort:
         self.frame = LocalEngine(ExitStack()).read(
             [Source(0, lambda: [table[: users // 2], table[users // 2 :]])]
         )
-        self.roster = Roster(keys, keys % 3, 3)
-        self.trial = Trial(np.ones(users, bool), label, np.arange(self.width), (0, 1, 2))
+        self.keys = keys
+        self.trial = Trial(
+            np.ones(users, bool), label, keys % 3, np.ones(users), np.arange(self.width), (0, 1, 2)
+        )
         self.catalogue = [Feature(f"f{column}", "SearchHistory", "") for column in range(self.width)]
         self.settings = ModelSettings(**settings)
 
     def trees(self, **changes):
         trials = {"score": replace(self.trial, **changes)}
-        return train(self.frame, self.roster, trials, self.catalogue, self.settings, seed=0).fitted["score"]
+        return train(self.frame, self.keys, trials, self.catalogue, self.settings, seed=0).fitted["score"]
 
     def scores(self):
-        models = {"score": FoldModels(self.trees(), self.trial.prior, self.trial.users)}
-        return held_out_scores(self.frame, self.roster, models, {}, self.width)["score"].to_numpy()
+        models = {"score": FoldModels(self.trees(), self.trial.prior, self.trial.users, self.trial.fold)}
+        return held_out_scores(self.frame, self.keys, models, {}, self.width)["score"].to_numpy()
 
 
 def shifted(users, positives, width=6, shift=1.5):
@@ -83,7 +83,7 @@ def test_memory_follows_the_non_zeros():
 def test_flipping_a_folds_labels_does_not_change_its_model():
     matrix, label = shifted(6000, 150, width=30)
     cohort = Cohort(matrix, label, sampled_negatives=1000, hard_negatives=300, max_features=10, trees=20)
-    before, after = cohort.trees(), cohort.trees(label=label ^ (cohort.roster.fold == 0))
+    before, after = cohort.trees(), cohort.trees(label=label ^ (cohort.trial.fold == 0))
     assert (after[0].model.text, after[0].columns.tolist()) == (
         before[0].model.text,
         before[0].columns.tolist(),
@@ -104,11 +104,12 @@ def test_a_stored_zero_is_not_read_as_absent():
     assert absent == 0
 
 
-def test_folds_are_stratified_at_every_lead():
-    rng = np.random.default_rng(0)
-    is_case, first = rng.random(5000) < 0.05, rng.random(5000) < 0.8
-    leads = {1: first, 5: first & (rng.random(5000) < 0.6)}
-    fold = assign_folds(Members(np.arange(5000), is_case, np.zeros(5000), leads, first), 10, seed=0)
-    for users in leads.values():
-        for label in (is_case, ~is_case):
-            assert np.ptp(np.bincount(fold[users & label], minlength=10)) <= 1
+def test_weights_keep_a_model_from_learning_what_they_balance():
+    # The flag is three times as common in cases, and the weights undo just that.
+    label, flag = np.arange(2000) < 1000, np.r_[np.arange(1000) < 750, np.arange(1000) < 250]
+    cohort, weight = Cohort(flag[:, None] * 1.0, label), np.where(label == flag, 2 / 3, 2)
+    for weights, odds in ((np.ones(2000), 9), (weight, 1)):
+        fitted = cohort.trees(weight=weights, held_out=(NO_FOLD,))[NO_FOLD]
+        assert np.exp(np.ptp(fitted.model.evidence(np.array([[0], [1]], np.float32)))) == pytest.approx(
+            odds, rel=0.1
+        )

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from searchlogs import Study, pipeline
+from searchlogs.report.page import render_report
 
 
 @pytest.fixture
@@ -20,13 +21,15 @@ def saved(tmp_path):
 def assert_as_released(saved, moment, table):
     expected = pd.read_parquet(saved / moment / f"{table}.parquet")
     assert len(expected) > 20
-    pd.testing.assert_frame_equal(getattr(Study(saved / "study"), table)(), expected, rtol=1e-9)
+    found = getattr(Study(saved / "study"), table)()
+    pd.testing.assert_frame_equal(found.drop(columns="weight", errors="ignore"), expected, rtol=1e-9)
 
 
 def test_it_opens_whole(saved):
     for table in ("cohort", "features", "predictions", "scores"):
         assert_as_released(saved, "as-saved", table)
     assert Study(saved / "study").metrics() == json.loads((saved / "study" / "metrics.json").read_bytes())
+    assert "pancreatic cancer" in render_report(Study(saved / "study").metrics())
 
 
 @pytest.mark.usefixtures("on_each_engine")
@@ -45,6 +48,11 @@ def test_it_scores_and_refreshes_as_it_did_and_then_retrains(saved):
 
     metrics = pipeline.report(study)
     assert [lead["lead_weeks"] for lead in metrics["leads"]] == [1, 5]
+    # What was chosen stays, and what was only the first release's default gives way to today's.
+    assert (metrics["settings"]["model"]["folds"], metrics["settings"]["evaluation"]["prevalence"]) == (
+        3,
+        None,
+    )
     assert metrics["data"]["users"] == 299
     assert json.loads((study / "model.json").read_bytes())["forgotten_users"] == 0
     assert forgotten not in set(Study(study).cohort().user_id)

@@ -16,7 +16,7 @@ from searchlogs.evaluation.subgroups import subgroup_table
 from searchlogs.evaluation.summary import summarise
 from searchlogs.settings.evaluation import EvaluationSettings
 
-SETTINGS = EvaluationSettings()
+SETTINGS = EvaluationSettings(prevalence=0.00035)
 EXCLUDED = {
     "automated": 12,
     "exploratory": 811,

@@ -84,7 +84,7 @@ def test_operating_points_are_those_of_the_metrics(study):
     assert (last["TPR"], last["True alerts"], last["False alerts"]) == (
         f"{found / 613:.1%}",
         str(found),
-        "1,234",
+        "1,233",
     )
 
 
@@ -147,7 +147,7 @@ def test_no_signal_is_not_called_a_finding(make_metrics):
 
 def test_a_failed_leak_check_overrules_the_finding(metrics):
     metrics["leak_checks"]["design_only"]["suspicious"] = True
-    assert "a leak may be the reason" in finding(metrics).headline
+    assert "is confounded" in finding(metrics).headline
     assert cautions(metrics)[0].startswith("A leak check failed")
 
 

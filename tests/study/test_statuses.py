@@ -8,7 +8,7 @@ from twin.logs import DAY, START, STATEMENT, WEEK, Row, random_log
 from twin.rules import people
 
 from searchlogs.cohort.indexes import (
-    DurationWeights,
+    IndexWeights,
     calibrate,
     case_date_choices,
     draw_case_dates,
@@ -19,7 +19,7 @@ from searchlogs.cohort.screening import Candidates, Labels
 from searchlogs.schemas import TIME, Status
 from searchlogs.segments import NEVER
 
-EVEN = DurationWeights(np.zeros(0), np.ones(1, np.int64))
+EVEN = IndexWeights(np.zeros(0), np.zeros(0), np.ones((1, 1), np.int64))
 
 
 def daily(user, days, text="weather"):
@@ -55,7 +55,12 @@ def test_statuses_and_lookups_equal_the_twins(bench):
                 if status >= Status.positive:
                     assert start == person.first_symptom
                     assert queries == sum(start <= query.time < cutoff for query in person.queries)
-    assert seen == set(Status) - {Status.unlabelled, Status.no_logs, Status.unmatched}
+    assert seen == set(Status) - {
+        Status.unlabelled,
+        Status.no_logs,
+        Status.unmatched,
+        Status.earlier_diagnosis,
+    }
 
 
 @pytest.mark.parametrize(("short_by", "status"), [(0, Status.positive), (1, Status.short_lookup)])
@@ -87,14 +92,19 @@ def test_a_negative_draws_one_of_its_own_session_starts_whoever_shares_its_batch
             assert drawn[place] in (long_enough or starts)
 
 
-def test_calibrated_draws_follow_the_positives_durations():
+def test_calibrated_draws_follow_the_positives_durations_and_dates():
     rng = np.random.default_rng(0)
-    positives = (rng.triangular(30, 250, 300, 600) * DAY).astype(np.int64)
-    offered = (rng.uniform(30, 400, (3000, 40)) * DAY).astype(np.int64)
-    weights = calibrate(positives, np.repeat(np.arange(3000), 40), offered.ravel()).of(offered)
+    start, cases_start = ((rng.uniform(0, 200, size) * DAY).astype(np.int64) for size in ((3000, 1), 600))
+    cases, offered = (
+        (rng.triangular(30, 250, 300, 600) * DAY).astype(np.int64),
+        (rng.uniform(30, 400, (3000, 40)) * DAY).astype(np.int64),
+    )
+    positives, choices = (cases, cases_start + cases), (offered, start + offered)
+    weights = calibrate(positives, np.repeat(np.arange(3000), 40), tuple(map(np.ravel, choices))).of(*choices)
     chances = weights / weights.sum(axis=1, keepdims=True) / 3000
-    for share in (0.1, 0.5, 0.9):
-        assert chances[offered <= np.quantile(positives, share)].sum() == pytest.approx(share, abs=0.03)
+    for wanted, drawn in zip(positives, choices, strict=True):
+        for share in (0.1, 0.5, 0.9):
+            assert chances[drawn <= np.quantile(wanted, share)].sum() == pytest.approx(share, abs=0.03)
 
 
 def test_with_labels_a_control_draws_a_cases_date_from_within_its_history(bench):
@@ -129,7 +139,7 @@ def test_where_cases_fall_silent_before_their_dates_controls_do_so_as_often(benc
     assert ks_2samp(silence[cases], silence[~cases]).pvalue > 0.05
 
 
-def test_with_labels_the_lookup_is_at_most_730_days_and_nothing_is_withheld(bench):
+def test_with_labels_the_lookup_is_at_most_730_days(bench):
     study = bench(labels=labels_of(case=1007))
     candidates = Candidates(study.timelines(daily("case", range(1100), "pancreatic cancer")), study.design)
     found = candidates.at(candidates.index_at - WEEK)

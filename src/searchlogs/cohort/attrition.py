@@ -9,18 +9,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from threadpoolctl import threadpool_limits
 
-from searchlogs.cohort.matching import Group, matched
+from searchlogs.cohort.matching import VARIABLES, Group, matched
 from searchlogs.cohort.result import has_status
 from searchlogs.cohort.screening import Design
 from searchlogs.engine.results import Place
 from searchlogs.evaluation.balance import balance
 from searchlogs.schemas import Status, from_times
-from searchlogs.segments import DAY, WEEK, Ints
+from searchlogs.segments import WEEK, Ints
 from searchlogs.settings.study import MatchingSettings
 
 # Each holds about 200 bytes for every eligible user.
 _LEADS_AT_ONCE = 2
-_VARIABLES = ("duration_days", "queries")
 _WITH_LABELS = ("unlabelled", "no_logs", "short_lookup", "inactive", "positive", "negative")
 _WITH_STATEMENTS = tuple(status.name for status in Status if status >= Status.automated)
 
@@ -69,17 +68,18 @@ def _groups(eligible: pa.Table, lead: int) -> tuple[Group, Group]:
     key, is_case, queries = (
         eligible[name].to_numpy() for name in ("user_key", "is_case", f"lookup_queries_{lead}")
     )
-    until_index = from_times(eligible["index_at"]) - from_times(eligible[f"lookup_start_{lead}"])
-    everyone = Group(key, np.column_stack([(until_index - lead * WEEK) / DAY, queries]))
+    start, cutoff = (
+        from_times(eligible[f"lookup_start_{lead}"]),
+        from_times(eligible["index_at"]) - lead * WEEK,
+    )
+    everyone = Group.of(key, start, cutoff, queries)
     # In order of key, so that the result does not depend on how the rows were partitioned.
     order = np.argsort(key)
     return everyone.take(order[is_case[order]]), everyone.take(order[~is_case[order]])
 
 
 def _balances(positives: Group, negatives: Group) -> dict[str, Any]:
-    return {
-        name: balance(positives.values[:, i], negatives.values[:, i]) for i, name in enumerate(_VARIABLES)
-    }
+    return {name: balance(positives.values[:, i], negatives.values[:, i]) for i, name in enumerate(VARIABLES)}
 
 
 def warnings_for(leads: list[dict[str, Any]], matching: MatchingSettings) -> list[str]:
@@ -95,9 +95,12 @@ def warnings_for(leads: list[dict[str, Any]], matching: MatchingSettings) -> lis
         )
     if failed := [lead for lead in applied if not lead["matching"]["passed"]]:
         warnings.append(
-            f"No subset of negatives matched the positives in duration and volume (lead in weeks: {weeks(failed)}). "
+            f"No subset of negatives matched the positives in duration, volume and dates "
+            f"(lead in weeks: {weeks(failed)}). "
             "The nearest was kept, so these figures may flatter the model."
         )
     if not matching.enabled and "unmatched" in leads[0]["attrition"]:
-        warnings.append("Matching is off, so the model may have learnt how long and how much people search.")
+        warnings.append(
+            "Matching is off, so the model may have learnt when, how long and how much people search."
+        )
     return warnings

@@ -26,7 +26,8 @@ from searchlogs.segments import DAY, NEVER, WEEK, Ints, look_up
 from searchlogs.timelines.build import Timelines
 
 _CALIBRATION_USERS = 30_000
-_DURATIONS = pa.schema([("user_key", pa.int64()), ("is_positive", pa.bool_()), ("duration", pa.int64())])
+# `positive_at` is the first lead at which a case is a positive, and 0 for a choice that is open to a negative.
+_CHOICES = pa.schema([(name, pa.int64()) for name in ("user_key", "positive_at", "duration", "time")])
 _DATE_CHOICES = pa.schema([("within", pa.int64()), ("after", pa.int64()), ("is_late", pa.bool_())])
 _STATUS_NAMES = pa.array([status.name for status in Status])
 
@@ -77,16 +78,18 @@ def _draw_for(design: Design, timelines: Timelines) -> Draw | None:
     if design.labels is not None:
         return partial(draw_case_dates, late_weight=_late_weight(timelines.rows(), design))
     share = _CALIBRATION_USERS / max(timelines.users, 1)
-    found = timelines.rows().map(partial(_durations, design, share)).collect(_DURATIONS)
-    key, is_positive, duration = (found[name].to_numpy() for name in _DURATIONS.names)
-    if not is_positive.any():
+    found = timelines.rows().map(partial(_choices, design, share)).collect(_CHOICES)
+    key, positive_at, duration, time = (column.to_numpy() for column in found.columns)
+    if not positive_at.any():
         return None
-    weights = calibrate(duration[is_positive], key[~is_positive], duration[~is_positive])
+    # Of one lead alone, so that listing later ones changes no draw.
+    cases, offered = positive_at == positive_at[positive_at > 0].min(), positive_at == 0
+    weights = calibrate((duration[cases], time[cases]), key[offered], (duration[offered], time[offered]))
     return partial(draw_session_starts, weights=weights)
 
 
-def _durations(design: Design, share: float, timelines: pa.Table) -> Iterator[pa.Table]:
-    """The positives' lookup durations, and those open to a sample of negatives."""
+def _choices(design: Design, share: float, timelines: pa.Table) -> Iterator[pa.Table]:
+    """The positives' lookup durations and indexes, and those open to a sample of negatives."""
     sampled = uniform(timelines["user_key"].to_numpy(), design.seed, "calibration") < share
     wanted = sampled | Candidates(timelines, design).is_case if share < 1 else sampled
     if not wanted.any():
@@ -94,12 +97,14 @@ def _durations(design: Design, share: float, timelines: pa.Table) -> Iterator[pa
     candidates = Candidates(timelines.filter(wanted), design)
     leads = design.settings.lead_weeks
     statuses = [candidates.at(candidates.index_at - lead * WEEK).status for lead in leads]
-    positive = np.flatnonzero((np.array(statuses) == Status.positive).any(axis=0))
-    lasted = candidates.index_at[positive] - leads[0] * WEEK - candidates.origin[positive]
-    user, _, offered = session_choices(candidates)
-    usable = offered >= design.settings.min_lookup_days * DAY
-    for is_positive, users, duration in ((True, positive, lasted), (False, user[usable], offered[usable])):
-        yield pa.table([candidates.key[users], np.full(len(users), is_positive), duration], schema=_DURATIONS)
+    positive_at = np.select([status == Status.positive for status in statuses], leads)
+    cases = np.flatnonzero(positive_at)
+    index_at = candidates.index_at[cases]
+    lasted = index_at - leads[0] * WEEK - candidates.origin[cases]
+    yield pa.table([candidates.key[cases], positive_at[cases], lasted, index_at], schema=_CHOICES)
+    user, time, duration = session_choices(candidates)
+    offered = pa.table([candidates.key[user], np.zeros(len(user), np.int64), duration, time], schema=_CHOICES)
+    yield offered.filter(duration >= design.settings.min_lookup_days * DAY)
 
 
 def _late_weight(timelines: Rows, design: Design) -> float:

@@ -8,25 +8,28 @@ from searchlogs.cohort.screening import Candidates
 from searchlogs.hashing import uniform
 from searchlogs.segments import DAY, NEVER, WEEK, Floats, Ints, first_at_or_after, offsets_of
 
-_POSITIVES_PER_BIN = 15
-_MAX_BINS = 24
-_FITTING_ROUNDS = 60
+_POSITIVES_PER_BIN = 20
+# Of durations, and of dates, whose news changes by the week.
+_MAX_BINS = (12, 40)
+_FITTING_ROUNDS = 30
 _FEWEST_LATE_CASES = 10
-# Durations that no positive has are a last resort, and no bin may outweigh another without limit.
+# Durations and dates that no positive has are a last resort, and no bin may outweigh another without limit.
 _LEAST_WEIGHT = 1e-4
 # Weights are whole numbers so that sums are exact, whichever users share a batch.
-_WEIGHT_UNITS = 1 << 24
+_WEIGHT_UNITS = 1 << 30
 
 
 @dataclass(frozen=True)
-class DurationWeights:
-    """How readily a session start is drawn, given only the lookup duration that it would leave."""
+class IndexWeights:
+    """How readily a session start is drawn: a factor for the lookup duration that it leaves, times one for its date."""
 
-    edges: Floats
+    duration_edges: Floats
+    date_edges: Floats
+    # By the duration's bin and the date's.
     weights: Ints
 
-    def of(self, durations: Ints) -> Ints:
-        return self.weights[np.searchsorted(self.edges, durations, side="right")]
+    def of(self, durations: Ints, times: Ints) -> Ints:
+        return self.weights[_bin(self.duration_edges, durations), _bin(self.date_edges, times)]
 
 
 def session_choices(candidates: Candidates) -> tuple[Ints, Ints, Ints]:
@@ -43,34 +46,67 @@ def session_choices(candidates: Candidates) -> tuple[Ints, Ints, Ints]:
     return user[allowed], time[allowed], duration[allowed]
 
 
-def calibrate(positives: Ints, user: Ints, durations: Ints) -> DurationWeights:
-    """Fit weights under which these users' drawn durations follow the positives', by proportional fitting."""
-    bins = int(np.clip(len(positives) // _POSITIVES_PER_BIN, 1, _MAX_BINS))
-    edges = np.quantile(positives, np.linspace(0, 1, bins + 1))
-    edges[0] -= DAY
-    edges[-1] += DAY
-    size = len(edges) + 1
-    target = np.bincount(np.searchsorted(edges, positives, side="right"), minlength=size) / len(positives)
+def calibrate(positives: tuple[Ints, Ints], user: Ints, offered: tuple[Ints, Ints]) -> IndexWeights:
+    """Fit the factors under which these users' draws follow the positives', by proportional fitting.
 
-    users, row = np.unique(user, return_inverse=True)
-    cell = row * size + np.searchsorted(edges, durations, side="right")
-    choices = np.bincount(cell, minlength=len(users) * size).reshape(-1, size)
-    weights = np.maximum(target / target.max(), _LEAST_WEIGHT)
-    for _ in range(_FITTING_ROUNDS if len(users) else 0):
-        chances = choices * weights
-        drawn = (chances / chances.sum(axis=1, keepdims=True)).mean(axis=0)
-        offered = drawn > 0
-        weights[offered] *= target[offered] / drawn[offered]
-        weights = np.clip(weights / max(weights[offered].max(), _LEAST_WEIGHT), _LEAST_WEIGHT, 1)
-    return DurationWeights(edges, np.round(weights * _WEIGHT_UNITS).astype(np.int64))
+    `positives` and `offered` each give durations, and then times.
+    """
+    edges = [_edges(values, most) for values, most in zip(positives, _MAX_BINS, strict=True)]
+    targets = [
+        np.bincount(_bin(at, values), minlength=len(at) + 1) / len(values)
+        for at, values in zip(edges, positives, strict=True)
+    ]
+    # Sessions of one user in the same two bins are alike, and in this order sums do not depend on batches.
+    sizes = (len(edges[0]) + 1, len(edges[1]) + 1)
+    _, first, row = np.unique(user, return_index=True, return_inverse=True)
+    staying = _likeness(positives[1] - positives[0], (offered[1] - offered[0])[first])
+    cells, count = np.unique(
+        (row * sizes[0] + _bin(edges[0], offered[0])) * sizes[1] + _bin(edges[1], offered[1]),
+        return_counts=True,
+    )
+    row, bins = cells // (sizes[0] * sizes[1]), [cells // sizes[1] % sizes[0], cells % sizes[1]]
+
+    factors = [np.maximum(target / target.max(), _LEAST_WEIGHT) for target in targets]
+    for _ in range(_FITTING_ROUNDS if len(row) else 0):
+        for factor, own, target in zip(factors, bins, targets, strict=True):
+            chance = count * factors[0][bins[0]] * factors[1][bins[1]]
+            drawn = np.bincount(own, chance * (staying / np.bincount(row, chance))[row], len(factor))
+            is_offered = drawn > 0
+            factor[is_offered] *= target[is_offered] / drawn[is_offered]
+            factor[:] = np.clip(factor / max(factor[is_offered].max(), _LEAST_WEIGHT), _LEAST_WEIGHT, 1)
+    return IndexWeights(edges[0], edges[1], np.ceil(np.outer(*factors) * _WEIGHT_UNITS).astype(np.int64))
 
 
-def draw_session_starts(candidates: Candidates, weights: DurationWeights) -> Ints:
+def _likeness(positives: Ints, starts: Ints) -> Floats:
+    """Each user's share of the negatives that matching will keep, going by when their lookup period starts.
+
+    No draw can move that date. Fitting the factors to all negatives would leave matching much more to remove.
+    """
+    edges = np.quantile(positives, np.linspace(0, 1, np.clip(len(positives) // 50, 1, 10) + 1)[1:-1])
+    own = _bin(edges, starts)
+    shares: Floats = (
+        np.bincount(_bin(edges, positives), minlength=len(edges) + 1)[own] / np.bincount(own)[own]
+    )
+    return shares / max(shares.sum(), 1e-12)
+
+
+def _edges(values: Ints, most: int) -> Floats:
+    """Quantiles follow where positives crowd. Even steps find where they stop, as winter's do in spring."""
+    steps = np.linspace(0, 1, np.clip(len(values) // _POSITIVES_PER_BIN, 1, most) + 1)
+    edges: Floats = np.union1d(np.quantile(values, steps), values.min() + steps[1:-1] * np.ptp(values))
+    return np.concatenate([edges[:1] - DAY, edges[1:-1], edges[-1:] + DAY])
+
+
+def _bin(edges: Floats, values: Ints) -> Ints:
+    return np.searchsorted(edges, values, side="right")
+
+
+def draw_session_starts(candidates: Candidates, weights: IndexWeights) -> Ints:
     user, time, duration = session_choices(candidates)
     offsets = offsets_of(np.bincount(user, minlength=len(candidates.key)))
     drawing = np.flatnonzero(np.diff(offsets))
     begin, end = offsets[drawing], offsets[drawing + 1]
-    running = offsets_of(weights.of(duration))
+    running = offsets_of(weights.of(duration, time))
     ticket = (_luck(candidates)[drawing] * (running[end] - running[begin])).astype(np.int64)
     index_at = candidates.index_at.copy()
     index_at[drawing] = time[first_at_or_after(running[1:], begin, end, running[begin] + ticket + 1)]

@@ -1,4 +1,4 @@
-"""Downsampling negatives until their lookup durations and query volumes pass for the positives'."""
+"""Downsampling negatives until their lookup periods, in length, volume and dates, pass for the positives'."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,31 +9,38 @@ from sklearn.linear_model import LogisticRegression
 
 from searchlogs.evaluation.balance import balance
 from searchlogs.hashing import uniform
-from searchlogs.segments import Bools, Floats, Ints
+from searchlogs.segments import DAY, Bools, Floats, Ints
 from searchlogs.settings.study import MatchingSettings
 
+# Dates are in days since 1970.
+VARIABLES = ("duration_days", "queries", "cutoff_day", "start_day")
 # KS tests grow stricter with more positives, which can also afford more flexible odds.
 _POSITIVES_PER_KNOT, _FEWEST_KNOTS, _MOST_KNOTS = 200, 5, 30
+_POSITIVES_PER_BAND, _MOST_BANDS, _RAKINGS = 30, 50, 6
 _SEARCH_USERS = 50_000
 _SHARE_STEP = 0.95
-_TRIMS = 6
-# Trimming mends one variable at a time, so heavy trimming could pass both tests yet unbalance the pair.
+_TRIMS = 12
+# Trimming mends one variable at a time, so heavy trimming could pass each test yet unbalance them jointly.
 _MOST_TRIMMED = 0.1
-_ROWS_AT_ONCE = 500_000
+_ROWS_AT_ONCE = 100_000
 
 
 class Group(NamedTuple):
-    """`values` has a row per user: lookup days, lookup queries."""
+    """`values` has a row for each user, and a column for each of `VARIABLES`."""
 
     key: Ints
     values: Floats
+
+    @classmethod
+    def of(cls, key: Ints, start: Ints, cutoff: Ints, queries: Ints) -> "Group":
+        return cls(key, np.column_stack([(cutoff - start) / DAY, queries, cutoff / DAY, start / DAY]))
 
     def take(self, rows: Ints) -> "Group":
         return Group(self.key[rows], self.values[rows])
 
 
 def matched(positives: Group, negatives: Group, settings: MatchingSettings, seed: int) -> Bools:
-    """Which negatives to keep: as many as pass both KS tests, or else the subset that comes nearest."""
+    """Which negatives to keep: as many as pass every KS test, or else the subset that comes nearest."""
     fewest = settings.min_negatives_per_positive * len(positives.key)
     days = positives.values[:, 0]
     near = np.ones(len(negatives.key), np.bool_)
@@ -57,7 +64,10 @@ def matched(positives: Group, negatives: Group, settings: MatchingSettings, seed
 
 
 def _least_p(positives: Group, negatives: Group) -> float:
-    return min(float(balance(positives.values[:, i], negatives.values[:, i])["p"] or 0) for i in range(2))
+    return min(
+        float(balance(positives.values[:, i], negatives.values[:, i])["p"] or 0)
+        for i in range(len(VARIABLES))
+    )
 
 
 def _subsets(positives: Group, pool: Group, fewest: int, min_p: float, seed: int) -> Iterator[Ints]:
@@ -65,9 +75,13 @@ def _subsets(positives: Group, pool: Group, fewest: int, min_p: float, seed: int
     luck = uniform(pool.key, seed, "matching")
     searched = np.flatnonzero(luck < _SEARCH_USERS / len(luck))
     odds = _odds(positives.values, pool.values[searched], pool.values)
+    odds = _raked(odds, positives.values, pool.values, searched)
     gaps = _Gaps(positives.values, pool.values[searched])
-    # Neighbours in this order are alike in both variables, so a systematic sample strays very little.
-    band = np.searchsorted(np.quantile(pool.values[searched, 0], np.linspace(0, 1, 65)), pool.values[:, 0])
+    # Neighbours in this order are alike in every variable, so a systematic sample strays very little.
+    cuts = np.quantile(pool.values[searched], np.linspace(0, 1, 17), axis=0)
+    band = np.searchsorted(cuts[:, 0], pool.values[:, 0]) * 32 + np.searchsorted(
+        cuts[:, 2], pool.values[:, 2]
+    )
     order = np.argsort(band * 2.0**32 + pool.values[:, 1] + luck)
 
     def drawn(scale: float, trims: list[_Trim]) -> Ints:
@@ -91,16 +105,27 @@ def _subsets(positives: Group, pool: Group, fewest: int, min_p: float, seed: int
 
 
 def _odds(positives: Floats, negatives: Floats, everyone: Floats) -> Floats:
-    """The odds of being a positive, from linear splines of log duration and log volume, and their product."""
-    logs = np.log1p(positives)
-    centre, spread = logs.mean(axis=0), np.log1p(negatives).std(axis=0) + 1e-6
+    """The odds of being a positive, from linear splines of the variables, and their products.
+
+    Where positives crowd into some weeks, the negatives who could draw those weeks are the busier ones. So how
+    crowded a date is counts as a variable too.
+    """
+    dates, reach = np.sort(positives[:, 2]), max(1, int(np.sqrt(len(positives))))
+
+    def scaled(values: Floats) -> Floats:
+        place = np.searchsorted(dates, values[:, 2])
+        span = dates.take(place + reach, mode="clip") - dates.take(place - reach, mode="clip")
+        return np.column_stack([np.log1p(values[:, :2]), values[:, 2:], np.log1p(span)])
+
+    centre, spread = scaled(positives).mean(axis=0), scaled(negatives).std(axis=0) + 1e-6
     count = np.clip(len(positives) // _POSITIVES_PER_KNOT, _FEWEST_KNOTS, _MOST_KNOTS)
-    knots = np.quantile((logs - centre) / spread, np.linspace(0, 1, count + 2)[1:-1], axis=0)
+    knots = np.quantile((scaled(positives) - centre) / spread, np.linspace(0, 1, count + 2)[1:-1], axis=0)
+    left, right = np.triu_indices(len(centre), 1)
 
     def basis(values: Floats) -> Floats:
-        standard = (np.log1p(values) - centre) / spread
+        standard = (scaled(values) - centre) / spread
         hinges = np.maximum(standard[:, None, :] - knots, 0).reshape(len(values), -1)
-        return np.column_stack([standard, hinges, standard.prod(axis=1)])
+        return np.column_stack([standard, hinges, standard[:, left] * standard[:, right]])
 
     is_positive = np.arange(len(positives) + len(negatives)) < len(positives)
     fitted = LogisticRegression(solver="newton-cholesky").fit(
@@ -110,6 +135,21 @@ def _odds(positives: Floats, negatives: Floats, everyone: Floats) -> Floats:
     odds: Floats = np.exp(
         np.clip(np.concatenate([basis(block) @ fitted.coef_[0] for block in blocks]), -30, 30)
     )
+    return odds
+
+
+def _raked(odds: Floats, positives: Floats, negatives: Floats, searched: Ints) -> Floats:
+    """Mend what the splines miss, so that each variable's quantiles come out as the positives'."""
+    steps = np.linspace(0, 1, np.clip(len(positives) // _POSITIVES_PER_BAND, 1, _MOST_BANDS) + 1)[1:-1]
+    edges = [np.unique(np.quantile(column, steps)) for column in positives.T]
+    bands = [
+        np.searchsorted(at, column).astype(np.int8) for at, column in zip(edges, negatives.T, strict=True)
+    ]
+    for _ in range(_RAKINGS):
+        for at, band, column in zip(edges, bands, positives.T, strict=True):
+            wanted = np.bincount(np.searchsorted(at, column), minlength=len(at) + 1) / len(column)
+            found = np.bincount(band[searched], odds[searched], len(at) + 1) / odds[searched].sum()
+            odds = odds * np.clip(wanted / np.maximum(found, 1e-12), 0.5, 2)[band]
     return odds
 
 

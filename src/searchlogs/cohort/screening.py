@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from searchlogs.definition import Definition
 from searchlogs.schemas import Status, from_times, user_keys
-from searchlogs.segments import DAY, NEVER, Bools, Ints, look_up, offsets_of
+from searchlogs.segments import DAY, NEVER, WEEK, Bools, Ints, look_up, offsets_of
 from searchlogs.settings.study import CohortSettings
 from searchlogs.timelines import records as rec
 from searchlogs.timelines.history import History, Rules
@@ -100,9 +100,12 @@ class Candidates:
             self.index_at = history.statements.first_at
             self.is_case = self.index_at < NEVER
             exploratory = history.statements.names_disease & ~self.is_case
+            # Whoever says so much later may mean the diagnosis that they stated, and is still a case.
+            was_ill_before = history.statements.first_past_at < np.minimum(self.index_at + WEEK, NEVER)
             self.ruled_out = _first_that_applies(
                 {
                     Status.automated: timelines["queries"].to_numpy() > design.settings.max_queries,
+                    Status.earlier_diagnosis: was_ill_before,
                     Status.exploratory: exploratory & (not design.settings.exploratory_negatives),
                     Status.no_symptom: self.origin >= self.index_at,
                 }

@@ -8,7 +8,7 @@ from scipy.special import expit, logit, ndtr, ndtri
 
 from searchlogs.evaluation.intervals import TAIL
 from searchlogs.evaluation.roc import share_outranked
-from searchlogs.evaluation.scored import Json, Ranking
+from searchlogs.evaluation.scored import Json, Ranking, Side
 from searchlogs.segments import Bools, Floats
 
 # A fold's labels train the other folds' models, so each chance likeness between two users counts twice.
@@ -21,61 +21,68 @@ _CHANCE_MARGIN = 0.05
 class Placements:
     """For each user, in ranked order, the share of the other class that is ranked correctly against them."""
 
+    ranking: Ranking
     positives: Floats
     negatives: Floats
 
     @classmethod
     def of(cls, ranking: Ranking) -> "Placements | None":
         """None without two users in each class, which a variance needs."""
-        if min(len(ranking.positives), len(ranking.negatives)) < 2:
+        cases, controls = ranking.positives, ranking.negatives
+        if min(len(cases), len(controls)) < 2:
             return None
         return cls(
-            share_outranked(ranking.positives, ranking.negatives),
-            1 - share_outranked(ranking.negatives, ranking.positives),
+            ranking, share_outranked(cases.scores, controls), 1 - share_outranked(controls.scores, cases)
         )
 
     @property
     def auroc(self) -> float:
-        return float(self.positives.mean())
+        return self.ranking.positives.mean(self.positives)
+
+    @property
+    def influences(self) -> list[tuple[Side, Floats]]:
+        """For each class, how far each user moves the AUROC."""
+        sides = ((self.ranking.positives, self.positives), (self.ranking.negatives, self.negatives))
+        return [(side, (own - side.mean(own)) * side.weights / side.running[-1]) for side, own in sides]
 
     @property
     def variance(self) -> float:
-        return float(sum(side.var(ddof=1) / len(side) for side in (self.positives, self.negatives)))
+        return float(
+            sum(np.square(moves).sum() * side.size / (side.size - 1) for side, moves in self.influences)
+        )
 
     @property
     def interval(self) -> list[float]:
-        if self.auroc in (0, 1):
+        if round(min(self.ranking.positives.size, self.ranking.negatives.size), 9) < 2:
+            return [0.0, 1.0]
+        if round(self.auroc, 12) in (0, 1):
             # The variance is zero here. This many independent pairs all came out the same way.
-            bound = TAIL ** (1 / min(len(self.positives), len(self.negatives)))
-            return [bound, 1.0] if self.auroc == 1 else [0.0, 1 - bound]
+            bound = TAIL ** (1 / min(self.ranking.positives.size, self.ranking.negatives.size))
+            return [bound, 1.0] if self.auroc > 0.5 else [0.0, 1 - bound]
         reach = -ndtri(TAIL) * math.sqrt(self.variance) / (self.auroc * (1 - self.auroc))
         return [float(expit(logit(self.auroc) + side * reach)) for side in (-1, 1)]
 
 
-def is_above_chance(auroc: float, positives: int, negatives: int, spread: float = 1) -> bool:
+def is_above_chance(auroc: float, positives: float, negatives: float, spread: float = 1) -> bool:
     """Beyond noise, and by a margin that matters."""
     chance_error = spread * math.sqrt((positives + negatives + 1) / (12 * positives * negatives))
     return auroc - 0.5 > max(_CHANCE_MARGIN, _CHANCE_STANDARD_ERRORS * chance_error)
 
 
-def overlap_variance(whole: Placements, part: Placements, positives: Bools, negatives: Bools) -> float:
+def overlap_variance(whole: Placements, part: Placements, member: Bools) -> float:
     """The variance of a subgroup's AUROC minus the whole's, given that its members count in both."""
-    return _side_variance(whole.positives, part.positives, positives) + _side_variance(
-        whole.negatives, part.negatives, negatives
-    )
+    variance = 0.0
+    for (side, of_whole), (inside, of_part) in zip(whole.influences, part.influences, strict=True):
+        if_drawn_at_random = np.square(of_whole).sum() * (side.size / inside.size - 1)
+        of_whole[member[side.rows]] -= of_part
+        # Ten positives who all happen to score high show almost no spread, which would pass for certainty.
+        variance += max(np.square(of_whole).sum(), if_drawn_at_random)
+    return float(variance)
 
 
-def _side_variance(whole: Floats, part: Floats, is_member: Bools) -> float:
-    influence = (whole.mean() - whole) / len(whole)
-    if_drawn_at_random = float(np.square(influence).sum()) * (len(whole) / len(part) - 1)
-    influence[is_member] += (part - part.mean()) / len(part)
-    # Ten positives who all happen to score high show almost no spread, which would pass for certainty.
-    return max(float(np.square(influence).sum()), if_drawn_at_random)
-
-
-def subgroup_test(whole: Placements, part: Placements, positives: Bools, negatives: Bools) -> Json:
+def subgroup_test(whole: Placements, part: Placements, member: Bools) -> Json:
     difference = part.auroc - whole.auroc
-    error = math.sqrt(overlap_variance(whole, part, positives, negatives))
+    error = math.sqrt(overlap_variance(whole, part, member))
     if error == 0:
         return {"difference": difference, "z": None, "p": None}
     return {"difference": difference, "z": difference / error, "p": float(2 * ndtr(-abs(difference) / error))}

@@ -1,19 +1,20 @@
 """95% intervals for rates."""
 
+from typing import Literal
+
 import numpy as np
 from scipy.optimize import brentq
 from scipy.special import betainc
 from scipy.stats import binom
 
-from searchlogs.evaluation.roc import counts_above
-from searchlogs.evaluation.scored import Integers, Ranking
+from searchlogs.evaluation.scored import Ranking, Side
 from searchlogs.segments import Floats
 
 TAIL = 0.025
-_NEGLIGIBLE = 1e-9
+_NEGLIGIBLE = 1e-10
 
 
-def proportion_interval(hits: int, trials: int) -> list[float]:
+def proportion_interval(hits: float, trials: float) -> list[float]:
     """Clopper and Pearson's interval."""
     certain = np.ones(1)
     return [
@@ -27,26 +28,30 @@ def tpr_interval(ranking: Ranking, fpr: float) -> list[float]:
 
     If k negatives lie above that threshold, it is between the kth and the next highest of them, and k is
     binomial. Each bound averages Clopper and Pearson's over k, taking the less favourable of the two.
+    With weights, both classes count at their effective sizes.
     """
-    positives, negatives = len(ranking.positives), len(ranking.negatives)
-    fewest, most = binom.interval(1 - _NEGLIGIBLE, negatives, fpr)
+    positives, negatives = ranking.positives, ranking.negatives
+    trials = int(negatives.size + _NEGLIGIBLE)
+    fewest, most = binom.interval(1 - _NEGLIGIBLE, trials, fpr)
     k = np.arange(int(fewest), int(most) + 1)
-    chance = binom.pmf(k, negatives, fpr)
-    surely_found = counts_above(ranking.positives, _kth_highest(ranking.negatives, k))
-    possibly_found = counts_above(ranking.positives, _kth_highest(ranking.negatives, k + 1))
+    chance = binom.pmf(k, trials, fpr)
+    surely_missed = positives.share_below(_at_share(negatives, (k + 1) / trials, "right"), "right")
+    possibly_missed = positives.share_below(_at_share(negatives, k / trials, "left"), "right")
     return [
-        _lower_bound(surely_found, positives, chance),
-        1 - _lower_bound(positives - possibly_found, positives, chance),
+        _lower_bound((1 - possibly_missed) * positives.size, positives.size, chance),
+        1 - _lower_bound(surely_missed * positives.size, positives.size, chance),
     ]
 
 
-def _kth_highest(ascending: Floats, k: Integers) -> Floats:
-    inside = ascending[np.clip(len(ascending) - k, 0, len(ascending) - 1)]
-    return np.select([k == 0, k > len(ascending)], [np.inf, -np.inf], inside)
+def _at_share(side: Side, shares: Floats, rounding: Literal["left", "right"]) -> Floats:
+    """The score down to which that share of the weight reaches. Between two, "left" takes the higher."""
+    slack = _NEGLIGIBLE if rounding == "right" else -_NEGLIGIBLE
+    place = np.searchsorted(side.running, (1 - shares + slack) * side.running[-1]) - (rounding == "right")
+    return np.select([place < 0, place >= len(side)], [-np.inf, np.inf], side.scores.take(place, mode="clip"))
 
 
-def _lower_bound(hits: Integers, trials: int, chance: Floats) -> float:
-    some = hits > 0
+def _lower_bound(hits: Floats, trials: float, chance: Floats) -> float:
+    some = hits > _NEGLIGIBLE
     left = TAIL - chance[~some].sum()
     if left <= 0:
         return 0.0

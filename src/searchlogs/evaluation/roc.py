@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from searchlogs.evaluation.scored import Integers, Json, Ranking
+from searchlogs.evaluation.scored import Json, Ranking, Side
 from searchlogs.segments import Floats
 
 PARTIAL_FPR = 0.01
@@ -14,62 +14,47 @@ _POINTS_PER_DECADE = 40
 _ROUNDING_SLACK = 1 + 1e-12
 
 
-def allowed_false_alerts(fpr: float, negatives: int) -> int:
-    return math.floor(fpr * negatives * _ROUNDING_SLACK)
-
-
 def negatives_needed(fpr: float) -> int:
     return math.ceil(1 / fpr / _ROUNDING_SLACK)
 
 
-def threshold_at_fpr(negative_scores: ArrayLike, fpr: float) -> float | None:
-    """A score strictly above this alerts. None with fewer than 1/FPR negatives."""
-    return threshold_of_sorted(np.sort(np.asarray(negative_scores, dtype=np.float64)), fpr)
+def threshold_at_fpr(negatives: Side, fpr: float) -> float | None:
+    """A score strictly above this alerts. None with fewer than 1/FPR negatives, by effective size.
 
-
-def threshold_of_sorted(negatives: Floats, fpr: float) -> float | None:
-    allowed = allowed_false_alerts(fpr, len(negatives))
-    if allowed == 0:
+    A fresh negative outscores the kth highest of N with a chance of k / (N + 1), so this is the lowest for which
+    that keeps to the FPR. With weights, the fresh one weighs what the negative behind a typical alert does.
+    """
+    if negatives.size * _ROUNDING_SLACK < negatives_needed(fpr):
         return None
-    return float(negatives[-allowed - 1]) if allowed < len(negatives) else -math.inf
+    if fpr >= 1:
+        return -math.inf
+    total = negatives.running[-1]
+    allowed = fpr * (total + total / negatives.size) * _ROUNDING_SLACK
+    return float(
+        negatives.scores[min(int(np.searchsorted(negatives.running, total - allowed)), len(negatives) - 1)]
+    )
 
 
-def counts_above(ascending: Floats, thresholds: Floats) -> Integers:
-    return len(ascending) - np.searchsorted(ascending, thresholds, side="right")
-
-
-def count_above(ascending: Floats, threshold: float) -> int:
-    return int(counts_above(ascending, np.array([threshold]))[0])
-
-
-def share_above(ascending: Floats, threshold: float | None) -> float | None:
-    if threshold is None or len(ascending) == 0:
-        return None
-    return count_above(ascending, threshold) / len(ascending)
-
-
-def share_outranked(scores: Floats, ascending: Floats) -> Floats:
+def share_outranked(scores: Floats, others: Side) -> Floats:
     """For each score, the share of the other class below it. A tie counts as half."""
-    below = np.searchsorted(ascending, scores, side="left")
-    return (below + np.searchsorted(ascending, scores, side="right")) / (2.0 * len(ascending))
+    return (others.share_below(scores, "left") + others.share_below(scores, "right")) / 2
 
 
 def area(ranking: Ranking) -> float | None:
     if not ranking.has_both_classes:
         return None
-    return float(share_outranked(ranking.positives, ranking.negatives).mean())
+    return ranking.positives.mean(share_outranked(ranking.positives.scores, ranking.negatives))
 
 
 def partial_area(ranking: Ranking, max_fpr: float) -> float | None:
     if not ranking.has_both_classes:
         return None
     # Each positive adds a ramp to the curve, which rises across the negatives that tie with it.
-    negatives = len(ranking.negatives)
-    start = 1 - np.searchsorted(ranking.negatives, ranking.positives, side="right") / negatives
-    end = 1 - np.searchsorted(ranking.negatives, ranking.positives, side="left") / negatives
+    start = 1 - ranking.negatives.share_below(ranking.positives.scores, "right")
+    end = 1 - ranking.negatives.share_below(ranking.positives.scores, "left")
     climbed = np.clip(max_fpr, start, end) - start
     ramp = np.divide(climbed**2, 2 * (end - start), out=np.zeros_like(climbed), where=end > start)
-    return float((ramp + np.maximum(max_fpr - end, 0)).mean() / max_fpr)
+    return ranking.positives.mean(ramp + np.maximum(max_fpr - end, 0)) / max_fpr
 
 
 def auroc(label: ArrayLike, score: ArrayLike) -> float | None:
@@ -90,7 +75,7 @@ def curve(ranking: Ranking) -> Json:
     steps = math.ceil(math.log10(len(ranking.negatives)) * _POINTS_PER_DECADE)
     for step in range(-steps, 1):
         fpr = float(f"{10 ** (step / _POINTS_PER_DECADE):.3g}")
-        tpr = share_above(ranking.positives, threshold_of_sorted(ranking.negatives, fpr))
+        tpr = ranking.positives.share_above(threshold_at_fpr(ranking.negatives, fpr))
         if tpr is not None:
             points["fpr"].append(fpr)
             points["tpr"].append(tpr)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,34 +14,81 @@ Json = dict[str, Any]
 
 
 @dataclass(frozen=True, eq=False)
-class Ranking:
-    """Each class's scores in ascending order, with the rows that they came from."""
+class Side:
+    """One class's scores in ascending order, with their weights and the rows that they came from."""
 
-    positives: Floats
-    negatives: Floats
-    positive_rows: Integers
-    negative_rows: Integers
+    scores: Floats
+    weights: Floats
+    rows: Integers
 
     @classmethod
-    def of(cls, label: ArrayLike, score: ArrayLike) -> "Ranking":
+    def of(cls, scores: ArrayLike) -> "Side":
+        ascending = np.sort(np.asarray(scores, dtype=np.float64))
+        return cls(ascending, np.ones(len(ascending)), np.arange(len(ascending)))
+
+    def __len__(self) -> int:
+        return len(self.scores)
+
+    def __getitem__(self, chosen: Bools | slice) -> "Side":
+        return Side(self.scores[chosen], self.weights[chosen], self.rows[chosen])
+
+    @cached_property
+    def running(self) -> Floats:
+        """The weight below each place, and last the total."""
+        return np.append(0.0, np.cumsum(self.weights))
+
+    @cached_property
+    def size(self) -> float:
+        """Kish's effective size: how many people of equal weight would give as precise a mean."""
+        return float(self.running[-1] ** 2 / np.square(self.weights).sum()) if len(self) else 0.0
+
+    def mean(self, values: Floats) -> float:
+        return float((values * self.weights).sum() / self.running[-1])
+
+    def share_below(self, scores: ArrayLike, side: Literal["left", "right"]) -> Floats:
+        """With "right", a tie counts as below."""
+        shares: Floats = (
+            self.running[np.searchsorted(self.scores, np.asarray(scores), side)] / self.running[-1]
+        )
+        return shares
+
+    def count_above(self, threshold: float) -> int:
+        return len(self) - int(np.searchsorted(self.scores, threshold, side="right"))
+
+    def share_above(self, threshold: float | None) -> float | None:
+        if threshold is None or len(self) == 0:
+            return None
+        return float(
+            (self.running[-1] - self.running[len(self) - self.count_above(threshold)]) / self.running[-1]
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    positives: Side
+    negatives: Side
+
+    @classmethod
+    def of(cls, label: ArrayLike, score: ArrayLike, weight: ArrayLike | None = None) -> "Ranking":
         labels, scores = np.asarray(label, dtype=bool), np.asarray(score, dtype=np.float64)
         if labels.shape != scores.shape:
             raise ValueError("Labels and scores differ in length.")
         if np.isnan(scores).any():
             raise ValueError("A score is NaN, so the users cannot be ranked.")
+        weights = np.ones(len(scores)) if weight is None else np.asarray(weight, dtype=np.float64)
         order = np.argsort(scores)
-        is_positive = labels[order]
-        positive_rows, negative_rows = order[is_positive], order[~is_positive]
-        return cls(scores[positive_rows], scores[negative_rows], positive_rows, negative_rows)
+        everyone = Side(scores[order], weights[order], order)
+        return cls(everyone[labels[order]], everyone[~labels[order]])
 
     @property
     def has_both_classes(self) -> bool:
         return len(self.positives) > 0 and len(self.negatives) > 0
 
-    def select(self, positives: Bools, negatives: Bools) -> "Ranking":
-        """A subset, by masks in ranked order. It needs no new sort."""
-        p, n = np.flatnonzero(positives), np.flatnonzero(negatives)
-        return Ranking(self.positives[p], self.negatives[n], self.positive_rows[p], self.negative_rows[n])
+    def select(self, member: Bools) -> "Ranking":
+        """A subset, by a mask of the rows. It needs no new sort."""
+        return Ranking(
+            self.positives[member[self.positives.rows]], self.negatives[member[self.negatives.rows]]
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +98,8 @@ class Scored:
     label: Bools
     fold: Integers
     score: Floats
+    # Only their ratios within each class matter.
+    weight: Floats | None = None
 
     def __post_init__(self) -> None:
         if not len(self.label) == len(self.fold) == len(self.score):
@@ -58,4 +107,4 @@ class Scored:
 
     @cached_property
     def ranking(self) -> Ranking:
-        return Ranking.of(self.label, self.score)
+        return Ranking.of(self.label, self.score, self.weight)

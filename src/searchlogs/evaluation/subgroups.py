@@ -19,15 +19,13 @@ def subgroup_table(
     """A row for each subgroup with enough positives, highest AUROC first."""
     pooled = scored.ranking
     whole = Placements.of(pooled)
-    thresholds = {fpr: roc.threshold_of_sorted(pooled.negatives, fpr) for fpr in settings.fprs}
+    thresholds = {fpr: roc.threshold_at_fpr(pooled.negatives, fpr) for fpr in settings.fprs}
     rows = []
     for name, member in members.items():
         is_member = np.asarray(member, dtype=bool)
-        positives = is_member[pooled.positive_rows]
-        if positives.sum() < MIN_POSITIVES:
+        if is_member[pooled.positives.rows].sum() < MIN_POSITIVES:
             continue
-        negatives = is_member[pooled.negative_rows]
-        ranking = pooled.select(positives, negatives)
+        ranking = pooled.select(is_member)
         part = Placements.of(ranking)
         points = [_at_threshold(ranking, fpr, thresholds[fpr]) for fpr in settings.fprs]
         rows.append(
@@ -38,7 +36,7 @@ def subgroup_table(
                 "negatives": len(ranking.negatives),
                 "auroc": roc.area(ranking),
                 "auroc_interval": part.interval if part else None,
-                "delong": subgroup_test(whole, part, positives, negatives) if whole and part else None,
+                "delong": subgroup_test(whole, part, is_member) if whole and part else None,
                 "tpr_at_fpr": points,
                 **_capture_and_cost(points, len(ranking.negatives)),
             }
@@ -50,10 +48,10 @@ def subgroup_table(
 def _at_threshold(ranking: Ranking, fpr: float, threshold: float | None) -> Json:
     return {
         "fpr": fpr,
-        "tpr": roc.share_above(ranking.positives, threshold),
-        "fpr_reached": roc.share_above(ranking.negatives, threshold),
-        "true_alerts": None if threshold is None else roc.count_above(ranking.positives, threshold),
-        "false_alerts": None if threshold is None else roc.count_above(ranking.negatives, threshold),
+        "tpr": ranking.positives.share_above(threshold),
+        "fpr_reached": ranking.negatives.share_above(threshold),
+        "true_alerts": None if threshold is None else ranking.positives.count_above(threshold),
+        "false_alerts": None if threshold is None else ranking.negatives.count_above(threshold),
     }
 
 

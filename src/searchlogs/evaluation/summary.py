@@ -13,6 +13,9 @@ def summarise(scored: Scored, settings: EvaluationSettings) -> Json:
     ranking = scored.ranking
     return {
         **discrimination(ranking),
+        "unweighted_auroc": roc.area(ranking)
+        if scored.weight is None
+        else roc.auroc(scored.label, scored.score),
         "partial_auroc": _partial_auroc(ranking),
         "partial_auroc_fpr": roc.PARTIAL_FPR,
         "prevalence": settings.prevalence,
@@ -23,58 +26,65 @@ def summarise(scored: Scored, settings: EvaluationSettings) -> Json:
 
 
 def discrimination(ranking: Ranking) -> Json:
-    positives, negatives = len(ranking.positives), len(ranking.negatives)
+    cases, controls = ranking.positives, ranking.negatives
     auroc, placements = roc.area(ranking), Placements.of(ranking)
     return {
-        "positives": positives,
-        "negatives": negatives,
+        "positives": len(cases),
+        "negatives": len(controls),
+        "effective_positives": cases.size,
+        "effective_negatives": controls.size,
         "auroc": auroc,
         "auroc_interval": placements.interval if placements else None,
-        "above_chance": auroc is not None and is_above_chance(auroc, positives, negatives),
+        "above_chance": auroc is not None and is_above_chance(auroc, cases.size, controls.size),
     }
 
 
 def _partial_auroc(ranking: Ranking) -> float | None:
-    if len(ranking.negatives) < roc.negatives_needed(roc.PARTIAL_FPR):
+    if round(ranking.negatives.size, 6) < roc.negatives_needed(roc.PARTIAL_FPR):
         return None
     return roc.partial_area(ranking, roc.PARTIAL_FPR)
 
 
-def _operating_point(ranking: Ranking, fpr: float, prevalence: float) -> Json:
+def _operating_point(ranking: Ranking, fpr: float, prevalence: float | None) -> Json:
     point: Json = {"fpr": fpr, "negatives_needed": roc.negatives_needed(fpr)}
-    threshold = roc.threshold_of_sorted(ranking.negatives, fpr)
-    if threshold is None or not ranking.has_both_classes:
-        unmeasured = ("tpr", "interval", "threshold", "fpr_reached", "true_alerts", "false_alerts")
-        return point | dict.fromkeys((*unmeasured, "ppv", "ppv_at_prevalence", "ppv_at_prevalence_interval"))
-
-    def ppv_at_prevalence(tpr: float) -> float:
-        # The target FPR, since the one reached can be zero by luck, which would promise a PPV of 1.
-        return prevalence * tpr / (prevalence * tpr + (1 - prevalence) * fpr)
-
-    true_alerts = roc.count_above(ranking.positives, threshold)
-    false_alerts = roc.count_above(ranking.negatives, threshold)
-    alerts = true_alerts + false_alerts
-    tpr, interval = true_alerts / len(ranking.positives), tpr_interval(ranking, fpr)
-    return point | {
+    threshold = roc.threshold_at_fpr(ranking.negatives, fpr)
+    point |= dict.fromkeys(("tpr", "interval", "threshold", "fpr_reached", "true_alerts", "false_alerts"))
+    point |= dict.fromkeys(("ppv", "ppv_at_prevalence", "ppv_at_prevalence_interval"))
+    tpr = ranking.positives.share_above(threshold)
+    if threshold is None or tpr is None:
+        return point
+    true_alerts, false_alerts = (
+        ranking.positives.count_above(threshold),
+        ranking.negatives.count_above(threshold),
+    )
+    point |= {
         "tpr": tpr,
-        "interval": interval,
+        "interval": tpr_interval(ranking, fpr),
         "threshold": threshold,
-        "fpr_reached": false_alerts / len(ranking.negatives),
+        "fpr_reached": ranking.negatives.share_above(threshold),
         "true_alerts": true_alerts,
         "false_alerts": false_alerts,
+    }
+    if prevalence is None:
+        return point
+    # The target FPR, since the one reached can be zero by luck, which would promise a PPV of 1.
+    ppv, *interval = (
+        prevalence * rate / (prevalence * rate + (1 - prevalence) * fpr) for rate in (tpr, *point["interval"])
+    )
+    alerts = true_alerts + false_alerts
+    return point | {
         "ppv": true_alerts / alerts if alerts else None,
-        "ppv_at_prevalence": ppv_at_prevalence(tpr),
-        "ppv_at_prevalence_interval": [ppv_at_prevalence(bound) for bound in interval],
+        "ppv_at_prevalence": ppv,
+        "ppv_at_prevalence_interval": interval,
     }
 
 
 def _per_fold(scored: Scored, settings: EvaluationSettings) -> list[Json]:
     pooled = scored.ranking
-    thresholds = {fpr: roc.threshold_of_sorted(pooled.negatives, fpr) for fpr in settings.fprs}
-    positive_folds, negative_folds = scored.fold[pooled.positive_rows], scored.fold[pooled.negative_rows]
+    thresholds = {fpr: roc.threshold_at_fpr(pooled.negatives, fpr) for fpr in settings.fprs}
     rows = []
     for fold in np.unique(scored.fold):
-        ranking = pooled.select(positive_folds == fold, negative_folds == fold)
+        ranking = pooled.select(scored.fold == fold)
         rows.append(
             {
                 "fold": int(fold),
@@ -83,7 +93,7 @@ def _per_fold(scored: Scored, settings: EvaluationSettings) -> list[Json]:
                 "auroc": roc.area(ranking),
                 "partial_auroc": _partial_auroc(ranking),
                 "tpr_at_fpr": [
-                    {"fpr": fpr, "tpr": roc.share_above(ranking.positives, thresholds[fpr])}
+                    {"fpr": fpr, "tpr": ranking.positives.share_above(thresholds[fpr])}
                     for fpr in settings.fprs
                 ],
             }

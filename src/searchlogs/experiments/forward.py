@@ -16,6 +16,7 @@ from searchlogs.days import day_of, midnight
 from searchlogs.definition import Definition
 from searchlogs.engine.results import Place, Result
 from searchlogs.features.build import build_features, evenly_given
+from searchlogs.features.demographics import given_attributes
 from searchlogs.model.build import Training, final_model
 from searchlogs.model.saved import SavedModel
 from searchlogs.model.scoring import Scorer, score_users
@@ -57,7 +58,9 @@ def forward_test(
         return ForwardTest(folder=folder, not_measured=reason)
     model, positives = trained
     # Who is known was evened out on the earlier cases only. Later cases must not stand out by it either.
-    given = evenly_given(definition, cohort.members)[0]
+    given = evenly_given(
+        given_attributes(definition.users), cohort.members, cohort.lead_weeks[0], settings.seed
+    )
     scores = score_users(timelines, Scorer.of(model, design, given, settings.scoring.active_days), moment)
     if design.labels is not None:
         # Someone whose outcome is unknown cannot count as healthy.
@@ -68,7 +71,9 @@ def forward_test(
         reason = f"Those eligible on {day} do not include both later cases and others."
         return ForwardTest(folder=folder, not_measured=reason)
     (folder / _OUTCOMES).write_table(
-        scores.select(["user_key", "score"]).append_column("label", pa.array(label))
+        scores.select(["user_key", "score", "days", "queries", "recent_queries"]).append_column(
+            "label", pa.array(label)
+        )
     )
     test = {"as_of": day.isoformat(), "horizon_weeks": settings.experiments.forward_weeks}
     return ForwardTest(folder=folder, test=test | {"training_positives": positives})

@@ -12,17 +12,20 @@ from searchlogs.definition import Definition
 from searchlogs.evaluation.calibration import calibration
 from searchlogs.evaluation.comparisons import compare
 from searchlogs.evaluation.leaks import leak_check
+from searchlogs.evaluation.overlap import Term, overlap_weights
 from searchlogs.evaluation.scored import Json, Scored
 from searchlogs.evaluation.subgroups import subgroup_table
-from searchlogs.evaluation.summary import summarise
+from searchlogs.evaluation.summary import discrimination, summarise
+from searchlogs.evaluation.verdict import verdict_of
 from searchlogs.experiments.forward import ForwardTest
 from searchlogs.experiments.validation import Validation
 from searchlogs.features.result import Features
 from searchlogs.model.build import FLAG_PREFIX, Training
-from searchlogs.model.trials import CLASS_PREFIX, COMMON, DESIGN_ONLY, MAIN, SHUFFLED
-from searchlogs.settings.study import Settings
+from searchlogs.model.trials import CLASS_PREFIX, COMMON, DESIGN_ONLY, MAIN, SHUFFLED_PREFIX
+from searchlogs.settings.evaluation import EvaluationSettings
+from searchlogs.settings.study import ExperimentSettings, Settings
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _PACKAGES = (
     "pyspark",
     "delta-spark",
@@ -34,6 +37,7 @@ _PACKAGES = (
     "pyarrow",
     "great-expectations",
 )
+_FORWARD_POSITIVES = 30
 _TOO_FEW = {"not_measured": "Too few positives or negatives remain to train a model."}
 
 
@@ -57,6 +61,11 @@ def study_metrics(
         "data": cohort.data,
         "lead_weeks": first,
         "folds": training.folds,
+        "prevalence_from": "setting"
+        if settings.evaluation.prevalence
+        else None
+        if settings.labels
+        else "eligible",
     }
     leads, common = [], {}
     for lead in settings.cohort.lead_weeks:
@@ -70,10 +79,19 @@ def study_metrics(
             continue
         table = table.filter(table["in_cohort"])
         scored = _scored(table, MAIN)
-        summary = summarise(scored, settings.evaluation)
+        evaluation = settings.evaluation
+        if evaluation.prevalence is None and settings.labels is None:
+            # Matching chose the share of negatives, so those that it removed count too.
+            counts = cohort.leads[cohort.lead_weeks.index(lead)]["attrition"]
+            own = counts["positive"] / (counts["positive"] + counts["negative"] + counts["unmatched"])
+            evaluation = evaluation.model_copy(update={"prevalence": own})
+        summary = summarise(scored, evaluation) | {
+            "repeats": training.repeats[lead],
+            **training.overlap.get(lead, {}),
+        }
         leads.append({"lead_weeks": lead, **summary})
         if lead == first:
-            metrics |= {"overall": summary, **_of_first_lead(table, scored, settings)}
+            metrics |= {"overall": summary, **_of_first_lead(table, scored, settings.experiments, evaluation)}
 
     experiments = settings.experiments
     metrics |= {"leads": leads, "cohort": cohort.leads}
@@ -87,7 +105,7 @@ def study_metrics(
     if experiments.feature_weights:
         metrics["feature_weights"] = training.feature_weights
     if forward:
-        metrics["forward"] = _forward_test(forward, settings)
+        metrics["forward"] = _forward_test(forward, metrics["overall"], settings)
     if validation and validation.evaluation != settings.evaluation.model_dump(mode="json"):
         metrics["warnings"].append(
             "The validation is left out, since the evaluation settings have changed. Run it again."
@@ -99,20 +117,25 @@ def study_metrics(
     versions = {"searchlogs": __version__, "python": platform.python_version()} | {
         name: version(name) for name in _PACKAGES
     }
+    metrics["verdict"] = verdict_of(metrics)
     return metrics | {"settings": settings.model_dump(mode="json"), "versions": versions}
 
 
 def _scored(table: pa.Table, trial: str) -> Scored:
-    table = table.select(
-        [name for name in table.column_names if name in (trial, f"label_{trial}", "label", "fold")]
+    """A trial has the cohort's labels and weights, unless it has its own. Shuffled labels have no weights."""
+    label, weight = (
+        f"{name}_{trial}" if f"{name}_{trial}" in table.column_names else name for name in ("label", "weight")
     )
-    table = table.filter(table[trial].is_valid())
-    label = table[f"label_{trial}" if f"label_{trial}" in table.column_names else "label"]
-    return Scored(label.to_numpy(), table["fold"].to_numpy(), table[trial].to_numpy())
+    table = table.select([label, "fold", trial, weight]).filter(table[trial].is_valid())
+    *columns, weights = (column.to_numpy() for column in table.columns)
+    return Scored(
+        columns[0], columns[1], columns[2], weights if label == "label" and (weights != 1).any() else None
+    )
 
 
-def _of_first_lead(table: pa.Table, scored: Scored, settings: Settings) -> Json:
-    experiments, evaluation = settings.experiments, settings.evaluation
+def _of_first_lead(
+    table: pa.Table, scored: Scored, experiments: ExperimentSettings, evaluation: EvaluationSettings
+) -> Json:
     found: Json = {}
     if experiments.feature_classes:
         alone = {
@@ -130,13 +153,38 @@ def _of_first_lead(table: pa.Table, scored: Scored, settings: Settings) -> Json:
     if experiments.calibration:
         found["calibration"] = calibration(scored, evaluation)
     if experiments.leak_checks:
-        found["leak_checks"] = {name: leak_check(_scored(table, name)) for name in (SHUFFLED, DESIGN_ONLY)}
+        found["leak_checks"] = {
+            "shuffled_labels": leak_check(
+                *(_scored(table, name) for name in table.column_names if name.startswith(SHUFFLED_PREFIX))
+            ),
+            DESIGN_ONLY: leak_check(_scored(table, DESIGN_ONLY)),
+        }
     return found
 
 
-def _forward_test(forward: ForwardTest, settings: Settings) -> Json:
+def _forward_test(forward: ForwardTest, overall: Json, settings: Settings) -> Json:
+    """Nobody is matched here, and busy people are likelier to be diagnosed, so volume alone beats chance."""
     if forward.not_measured:
         return {"not_measured": forward.not_measured}
-    table = forward.outcomes()
-    scored = Scored(table["label"].to_numpy(), np.zeros(table.num_rows, np.int64), table["score"].to_numpy())
-    return {**forward.test, **summarise(scored, settings.evaluation)}
+    table, evaluation = forward.outcomes(), settings.evaluation
+    label, score, fold = table["label"].to_numpy(), table["score"].to_numpy(), np.zeros(len(table), np.int64)
+    if evaluation.prevalence is None and settings.labels is None:
+        evaluation = evaluation.model_copy(update={"prevalence": float(label.mean())})
+    volume = np.log1p(
+        np.column_stack([table[name].to_numpy() for name in ("days", "queries", "recent_queries")])
+    )
+    by_volume = overlap_weights(label, {"volume": Term(volume, 1)})
+    alike = discrimination(Scored(label, fold, score, by_volume.weight).ranking)
+    summary = summarise(Scored(label, fold, score), evaluation)
+    low, high = alike["auroc_interval"] or (0, 1)
+    claimed = (overall["auroc_interval"] or [0])[0]
+    return (
+        forward.test
+        | summary
+        | {
+            "volume_only": discrimination(Scored(label, fold, by_volume.chance).ranking),
+            "like_volume": alike,
+            "above_chance": summary["above_chance"] and low > 0.5,
+            "contradicts": bool(label.sum() >= _FORWARD_POSITIVES and low <= 0.5 and high < claimed),
+        }
+    )

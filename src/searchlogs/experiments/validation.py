@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from searchlogs.cohort.build import select_cohort
+from searchlogs.cohort.circumstances import circumstances_of
 from searchlogs.cohort.result import Cohort
 from searchlogs.cohort.screening import Design
 from searchlogs.definition import Definition
@@ -16,14 +17,13 @@ from searchlogs.engine.results import Place, Result
 from searchlogs.errors import DataError
 from searchlogs.evaluation.scored import Json, Scored
 from searchlogs.features.build import FeaturePlan, evenly_given, feature_rows
-from searchlogs.features.demographics import Demographics
+from searchlogs.features.demographics import Demographics, given_attributes
 from searchlogs.features.extraction import build_catalogue
 from searchlogs.ingest.stored import StoredTable
 from searchlogs.model.build import Training
 from searchlogs.model.held_out import FoldModels, held_out_scores
 from searchlogs.model.saved import SavedModel, StoredModel
-from searchlogs.model.training import Roster
-from searchlogs.model.trials import MAIN, assign_folds
+from searchlogs.model.trials import MAIN, Dealer
 from searchlogs.segments import Ints
 from searchlogs.timelines.build import Timelines, build_timelines
 
@@ -97,24 +97,37 @@ def _scored(
     treated = cohort.select(["is_case", "treated"], pc.field("is_case") & pc.field("treated"))[
         "user_key"
     ].to_numpy()
-    given, width = evenly_given(theirs, members)[0], len(build_catalogue(model.vocabulary))
-    subset, roster = assign_folds(members, _SUBSETS, theirs.settings.seed), Roster.without_folds(members.key)
+    given, width = given_attributes(theirs.users), len(build_catalogue(model.vocabulary))
+    seed, circumstances = theirs.settings.seed, circumstances_of(theirs, timelines, cohort)
+    if not circumstances:
+        return {}, {}
+    subset = Dealer(cohort, _SUBSETS, seed).deal(0)
     experiential, went_on = {}, {}
     for lead, saved in model.leads.items():
         users = members.in_cohort[lead]
-        if len(np.unique(members.is_case[users])) < 2:
+        if lead not in circumstances:
             continue
-        demographics = {lead: Demographics(given, saved.demographic_estimators())}
+        demographics = {
+            lead: Demographics(evenly_given(given, members, lead, seed), saved.demographic_estimators())
+        }
         rows = feature_rows(
             timelines, FeaturePlan(design, model.vocabulary, members, demographics, {lead: users})
         )
-        models = {MAIN: FoldModels({0: model.fitted(lead)}, saved.prior_log_odds, users)}
-        score = held_out_scores(rows, roster, models, {}, width)[MAIN].to_numpy()
+        models = {
+            MAIN: FoldModels(
+                {0: model.fitted(lead)}, saved.prior_log_odds, users, np.zeros(len(users), np.int8)
+            )
+        }
+        score = held_out_scores(rows, members.key, models, {}, width)[MAIN].to_numpy()
+        overlap = circumstances[lead].overlap
+        weight = overlap.weight if overlap else None
         label, fold = members.is_case[users], subset[users]
-        experiential[lead] = Scored(label, fold, score)
+        experiential[lead] = Scored(label, fold, score, weight)
         kept = ~label | np.isin(members.key[users], treated)
         if label[kept].any():
-            went_on[lead] = Scored(label[kept], fold[kept], score[kept])
+            went_on[lead] = Scored(
+                label[kept], fold[kept], score[kept], None if weight is None else weight[kept]
+            )
     return experiential, went_on
 
 

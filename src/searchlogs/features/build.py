@@ -65,12 +65,13 @@ def build_features(
         wanted[leads[0]] = wanted[leads[0]] | members.eligible
 
     design, vocabulary = Design.of(definition), vocabulary_of(definition, timelines.states)
-    given, evened = evenly_given(definition, members)
-    teachers = given if definition.hashed_inputs else {}
+    given = given_attributes(definition.users)
+    even = {lead: evenly_given(given, members, lead, settings.seed) for lead in leads}
+    teachers = even if definition.hashed_inputs else {lead: {} for lead in leads}
     estimators = _fit_estimators(
         timelines.rows(), cohort, design, teachers, settings.features.min_known_users
     )
-    demographics = {lead: Demographics(given, fitted) for lead, fitted in estimators.items()}
+    demographics = {lead: Demographics(even[lead], estimators[lead]) for lead in leads}
     rows = feature_rows(timelines, FeaturePlan(design, vocabulary, members, demographics, wanted))
     rows.write((folder / "rows").location, FEATURES, ("part", "lead_weeks"), _ROWS_PER_FILE)
 
@@ -87,7 +88,8 @@ def build_features(
         warnings=[
             f"The users file gives the {in_words(name)} of one class more often, or more surely, than of the other. "
             "That was evened out, so that it does not give the label away."
-            for name in evened
+            for name in given
+            if any(own[name] is not given[name] for own in even.values())
         ],
     )
 
@@ -109,14 +111,15 @@ def vocabulary_of(definition: Definition, logged_states: Sequence[str] = ()) -> 
     )
 
 
-def evenly_given(definition: Definition, members: Members) -> tuple[dict[str, Given], list[str]]:
-    """The users file's attributes as features may see them, and the names of those that had to be evened out."""
-    given = given_attributes(definition.users)
-    even = {
-        name: evenly_known(each, members.key, members.is_case, definition.settings.seed)
+def evenly_given(given: dict[str, Given], members: Members, lead: int, seed: int) -> dict[str, Given]:
+    """The users file's attributes as that lead's features may see them."""
+    inside = members.in_cohort[lead]
+    # The first lead's negatives are evened out whether matched or not, since all of them set the alert threshold.
+    inside = inside | members.eligible if lead == min(members.in_cohort) else inside
+    return {
+        name: evenly_known(each, members.key[inside], members.is_case[inside], seed)
         for name, each in given.items()
     }
-    return even, [name for name in given if even[name] is not given[name]]
 
 
 def feature_rows(timelines: Timelines, plan: FeaturePlan) -> Rows:
@@ -161,33 +164,32 @@ def _rows(plan: FeaturePlan, timelines: pa.Table) -> Iterator[pa.Table]:
 
 
 def _fit_estimators(
-    timelines: Rows, cohort: Cohort, design: Design, given: dict[str, Given], min_known: int
+    timelines: Rows, cohort: Cohort, design: Design, teachers: dict[int, dict[str, Given]], min_known: int
 ) -> dict[int, dict[str, Estimator]]:
     """For each lead, estimators learnt from users who are not cases, so that they cannot learn the disease."""
-    leads = design.settings.lead_weeks
-    estimators: dict[int, dict[str, Estimator]] = {lead: {} for lead in leads}
-    teachers = {
-        name: given[name] for name in ESTIMATED if name in given and len(given[name].key) >= min_known
+    estimators: dict[int, dict[str, Estimator]] = {lead: {} for lead in teachers}
+    sampled = {
+        (lead, name): known.take(
+            uniform(known.key, design.seed, "teachers") < _ESTIMATOR_USERS / len(known.key)
+        )
+        for lead, given in teachers.items()
+        for name, known in given.items()
+        if name in ESTIMATED and len(known.key) >= min_known
     }
-    if not teachers:
+    if not sampled:
         return estimators
-    sampled = [
-        known.key[uniform(known.key, design.seed, "teachers") < _ESTIMATOR_USERS / len(known.key)]
-        for known in teachers.values()
-    ]
-    keys = np.unique(np.concatenate(sampled))
+    keys = np.unique(np.concatenate([known.key for known in sampled.values()]))
     may_teach = pc.field("user_key").isin(keys) & (pc.field("queries") <= design.settings.max_queries)
     chosen = cohort.select(["is_case", "queries", "index_at"], may_teach & ~pc.field("is_case"))
     work = partial(_input_rows, design, chosen["user_key"].to_numpy(), from_times(chosen["index_at"]))
     found = timelines.map(work).collect(_INPUT_ROWS).sort_by("user_key")
-    for lead in leads:
+    for (lead, name), known in sampled.items():
         table = found.filter(pc.field("lead_weeks") == lead)
-        for name, known in teachers.items():
-            rows, place = look_up(known.key, table["user_key"].to_numpy())
-            if len(rows) >= min_known:
-                inputs = from_lists(table, INPUTS)[rows]
-                if fitted := Estimator.fit(inputs, known.key[place], known.value[place], ESTIMATED[name]):
-                    estimators[lead][name] = fitted
+        rows, place = look_up(known.key, table["user_key"].to_numpy())
+        if len(rows) >= min_known:
+            inputs = from_lists(table, INPUTS)[rows]
+            if fitted := Estimator.fit(inputs, known.key[place], known.value[place], ESTIMATED[name]):
+                estimators[lead][name] = fitted
     return estimators
 
 

@@ -13,7 +13,8 @@ from searchlogs.cohort.screening import Design
 from searchlogs.days import midnight_after, to_moment
 from searchlogs.definition import Definition
 from searchlogs.engine.results import Place, Result
-from searchlogs.evaluation.roc import threshold_of_sorted
+from searchlogs.evaluation.roc import threshold_at_fpr
+from searchlogs.evaluation.scored import Side
 from searchlogs.features.demographics import given_attributes
 from searchlogs.model.drift import drift
 from searchlogs.model.saved import StoredModel
@@ -98,8 +99,11 @@ def score_everyone(
     found = score_users(timelines, scorer, moment, _DRIFT_USERS / timelines.users, trained_at)
     now, then = (found.filter(pc.field("moment") == at) for at in (moment, trained_at))
 
-    negatives = users["negative_score"].to_numpy()
-    threshold = threshold_of_sorted(np.sort(negatives[~np.isnan(negatives)]), settings.fpr)
+    held_out = users["negative_score"].to_numpy()
+    negatives = Side.of(held_out[~np.isnan(held_out)])
+    threshold = threshold_at_fpr(negatives, settings.fpr)
+    if threshold is not None and not model.cautious_threshold:
+        threshold = float(negatives.scores[-int(round(settings.fpr * len(negatives), 6)) - 1])
     keys, unmeasured = now["user_key"].to_numpy(), np.full(now.num_rows, threshold is None)
     alert = now["score"].to_numpy() > (np.inf if threshold is None else threshold)
     watch = Watch.of(earlier and (earlier.folder / _WATCH).table())

@@ -118,7 +118,11 @@ def _fit_additive(inputs: Inputs, places: Ints, label: Bools, weight: Floats, pr
     if len(places) == 0 or label.all() or not label.any():
         return Additive(places[:0], np.zeros(0), np.zeros(0), 0.0)
     chosen = inputs[:, places]
-    caps = np.array([np.quantile(column[column != 0], _CAP_QUANTILE) for column in chosen.T], np.float64)
+    # Each column's quantile among the values that it has. Those that it lacks sort last.
+    ordered = np.sort(np.where(chosen == 0, np.inf, chosen), axis=0)
+    at, columns = _CAP_QUANTILE * ((chosen != 0).sum(axis=0) - 1), np.arange(len(places))
+    low, high = (ordered[rounded(at).astype(np.int64), columns] for rounded in (np.floor, np.ceil))
+    caps = low + (high - low) * (at % 1)
     fitted = LogisticRegression(
         C=_INVERSE_PENALTY, solver="newton-cholesky", tol=1e-3 * label.sum() / weight.sum()
     )

@@ -4,23 +4,39 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
+from pydantic import Field
 
+from searchlogs.cohort.circumstances import circumstances_of
 from searchlogs.cohort.result import Cohort, Members
 from searchlogs.days import to_datetime
 from searchlogs.definition import Definition
+from searchlogs.engine.protocol import Rows
 from searchlogs.engine.results import Place, Result
 from searchlogs.errors import DataError
-from searchlogs.features.build import vocabulary_of
+from searchlogs.features.build import evenly_given, vocabulary_of
 from searchlogs.features.catalogue import Feature
 from searchlogs.features.demographics import given_attributes
 from searchlogs.features.result import Features
+from searchlogs.model.design_check import design_scores
 from searchlogs.model.held_out import FoldModels, held_out_scores
 from searchlogs.model.protocol import Fitted
 from searchlogs.model.saved import MODEL_FILE, MODEL_USERS, LeadModel, SavedModel
-from searchlogs.model.training import NO_FOLD, Roster, Trial, train
-from searchlogs.model.trials import FEWEST_OF_A_CLASS, MAIN, assign_folds, can_train, final_trial, trials_at
+from searchlogs.model.training import NO_FOLD, Trained, Trial, train
+from searchlogs.model.trials import (
+    COMMON,
+    DESIGN_ONLY,
+    FEWEST_OF_A_CLASS,
+    MAIN,
+    Dealer,
+    can_train,
+    final_trial,
+    trials_at,
+    weights_of,
+)
 from searchlogs.model.weights import feature_weights
 from searchlogs.segments import Ints
+from searchlogs.settings.study import Settings
 from searchlogs.timelines.build import Timelines
 
 FLAG_PREFIX = "searched_"
@@ -31,9 +47,12 @@ class Training(Result):
     # Those at which anything could be trained.
     leads: list[int]
     feature_weights: list[dict[str, Any]]
+    # By lead: how often the study's own model was cross-validated and, with labels, what the weights came to.
+    repeats: dict[int, int] = Field(default_factory=dict)
+    overlap: dict[int, dict[str, Any]] = Field(default_factory=dict)
 
     def predictions(self, lead: int) -> Place:
-        """One row per user: `label`, `fold`, `in_cohort`, and a held-out score for each trial at that lead."""
+        """One row per user: `label`, `fold`, `in_cohort`, `weight`, and each trial's held-out score."""
         return self.folder / f"lead_{lead}.parquet"
 
 
@@ -41,41 +60,53 @@ def train_models(
     definition: Definition, folder: Place, timelines: Timelines, cohort: Cohort, features: Features
 ) -> Training:
     settings, members, catalogue = definition.settings, cohort.members, features.catalogue()
-    first = cohort.lead_weeks[0]
-    roster = _roster(members, first, settings.model.folds, settings.seed)
-    training, finals = Training(folder=folder, folds=roster.folds, leads=[], feature_weights=[]), {}
-    for lead in cohort.lead_weeks:
-        trials = trials_at(lead, members, roster, catalogue, settings)
+    leads, given = cohort.lead_weeks, given_attributes(definition.users)
+    _require_both_classes(members, leads[0])
+    dealer, circumstances = (
+        Dealer(cohort, settings.model.folds, settings.seed),
+        circumstances_of(definition, timelines, cohort),
+    )
+    weights = {lead: weights_of(members, lead, circumstances.get(lead)) for lead in leads}
+    training, finals = Training(folder=folder, folds=dealer.folds, leads=[], feature_weights=[]), {}
+    for lead in leads:
+        trials = trials_at(lead, members, dealer, weights, catalogue, settings)
         if not trials:
             continue
-        rows = features.rows(lead)
-        trained = train(rows, roster, trials, catalogue, settings.model, settings.seed)
-        scoring = {
-            name: FoldModels(
-                {fold: fitted for fold, fitted in trained.fitted[name].items() if fold != NO_FOLD},
-                trial.prior,
-                # The alert threshold needs a held-out score for unmatched negatives too.
-                members.eligible if (name, lead) == (MAIN, first) else trial.users,
-            )
-            for name, trial in trials.items()
-        }
-        scores = held_out_scores(
-            rows, roster, scoring, _flags(catalogue) if lead == first else {}, len(catalogue)
+        trained, scores = _cross_validated(
+            features.rows(lead), members, trials, catalogue, settings, lead == leads[0]
         )
-        training.predictions(lead).write_table(_with_labels(scores, lead, members, roster, trials))
-        training.leads.append(lead)
+        columns: dict[str, NDArray[Any]] = {
+            "fold": dealer.deal(0).astype(np.int32),
+            "in_cohort": members.in_cohort[lead],
+            "label": members.is_case,
+        }
+        columns |= {"weight": weights[lead], f"weight_{COMMON}": weights[leads[-1]]}
+        columns |= {
+            f"label_{name}": each[0].label
+            for name, each in trials.items()
+            if each[0].label is not members.is_case
+        }
         if MAIN in trials:
-            finals[lead] = trained.fitted[MAIN][NO_FOLD], trials[MAIN].prior
-        if lead == first:
-            training.feature_weights = feature_weights(
-                finals[lead][0], trials[MAIN], trained.sample, catalogue
-            )
+            main, final = trials[MAIN][0], trained.fitted[MAIN][NO_FOLD]
+            finals[lead], training.repeats[lead] = (final, main.prior), len(trials[MAIN])
+            if overlap := circumstances[lead].overlap:
+                training.overlap[lead] = {"overlap": overlap.share, "weighted_for": overlap.terms}
+        if lead == leads[0]:
+            training.feature_weights = feature_weights(final, main, trained.sample, catalogue)
             # Anyone whose age or gender is given may have taught the estimators that the model carries.
-            estimated = {name for each in cohort.lead_weeks for name in features.estimators(each)}
             teachers = [
-                given.key for name, given in given_attributes(definition.users).items() if name in estimated
+                given[name].key for name in {name for each in leads for name in features.estimators(each)}
             ]
-            (folder / MODEL_USERS).write_table(_model_users(members, first, scores, teachers))
+            (folder / MODEL_USERS).write_table(_model_users(members, lead, scores, teachers))
+            if settings.experiments.leak_checks:
+                even = evenly_given(given, members, lead, settings.seed)
+                columns[DESIGN_ONLY] = design_scores(circumstances[lead], even, members.key, main, settings)
+        scores = _averaged(scores, len(trials.get(MAIN, ())))
+        place = np.searchsorted(members.key, scores["user_key"].to_numpy())
+        for name, values in columns.items():
+            scores = scores.append_column(name, pa.array(values[place], from_pandas=True))
+        training.predictions(lead).write_table(scores)
+        training.leads.append(lead)
     (folder / MODEL_FILE).write(_saved(definition, timelines, cohort, features, finals).to_bytes())
     return training
 
@@ -84,12 +115,57 @@ def final_model(
     definition: Definition, timelines: Timelines, cohort: Cohort, features: Features
 ) -> SavedModel:
     """The first lead's model alone, with no cross-validation."""
-    settings, lead, catalogue = definition.settings, cohort.lead_weeks[0], features.catalogue()
-    trial, roster = final_trial(cohort.members, lead, catalogue), Roster.without_folds(cohort.members.key)
-    trained = train(features.rows(lead), roster, {MAIN: trial}, catalogue, settings.model, settings.seed)
+    settings, lead, catalogue, members = (
+        definition.settings,
+        cohort.lead_weeks[0],
+        features.catalogue(),
+        cohort.members,
+    )
+    weight = weights_of(members, lead, circumstances_of(definition, timelines, cohort)[lead])
+    trial = final_trial(members, lead, catalogue, weight)
+    trained = train(features.rows(lead), members.key, {MAIN: trial}, catalogue, settings.model, settings.seed)
     return _saved(
         definition, timelines, cohort, features, {lead: (trained.fitted[MAIN][NO_FOLD], trial.prior)}
     )
+
+
+def _cross_validated(
+    rows: Rows,
+    members: Members,
+    trials: dict[str, list[Trial]],
+    catalogue: list[Feature],
+    settings: Settings,
+    is_first: bool,
+) -> tuple[Trained, pa.Table]:
+    """With a column of held-out scores for each trial, and for each further repeat."""
+    flat = {_repeat(name, at): trial for name, each in trials.items() for at, trial in enumerate(each)}
+    trained = train(rows, members.key, flat, catalogue, settings.model, settings.seed)
+    scoring = {
+        name: FoldModels(
+            {fold: fitted for fold, fitted in trained.fitted[name].items() if fold != NO_FOLD},
+            trial.prior,
+            # The alert threshold needs a held-out score for unmatched negatives too.
+            members.eligible if is_first and name == MAIN else trial.users,
+            trial.fold,
+        )
+        for name, trial in flat.items()
+    }
+    return trained, held_out_scores(
+        rows, members.key, scoring, _flags(catalogue) if is_first else {}, len(catalogue)
+    )
+
+
+def _repeat(name: str, at: int) -> str:
+    return f"{name} {at}" if at else name
+
+
+def _averaged(scores: pa.Table, repeats: int) -> pa.Table:
+    """Each user's score becomes the mean of their held-out ones."""
+    if repeats <= 1:
+        return scores
+    names = [_repeat(MAIN, at) for at in range(repeats)]
+    mean = sum(scores[name].to_numpy() for name in names) / repeats
+    return scores.drop_columns(names).append_column(MAIN, pa.array(mean, from_pandas=True))
 
 
 def _saved(
@@ -120,24 +196,7 @@ def _saved(
     )
 
 
-def _with_labels(
-    scores: pa.Table, lead: int, members: Members, roster: Roster, trials: dict[str, Trial]
-) -> pa.Table:
-    columns = {
-        "fold": roster.fold.astype(np.int32),
-        "in_cohort": members.in_cohort[lead],
-        "label": members.is_case,
-    }
-    columns |= {
-        f"label_{name}": trial.label for name, trial in trials.items() if trial.label is not members.is_case
-    }
-    place = np.searchsorted(roster.key, scores["user_key"].to_numpy())
-    for name, values in columns.items():
-        scores = scores.append_column(name, pa.array(values[place]))
-    return scores
-
-
-def _roster(members: Members, lead: int, most_folds: int, seed: int) -> Roster:
+def _require_both_classes(members: Members, lead: int) -> None:
     users = members.in_cohort[lead]
     positives, negatives = int((users & members.is_case).sum()), int((users & ~members.is_case).sum())
     if not can_train(users, members.is_case):
@@ -145,8 +204,6 @@ def _roster(members: Members, lead: int, most_folds: int, seed: int) -> Roster:
             f"Training takes at least {FEWEST_OF_A_CLASS} positives and {FEWEST_OF_A_CLASS} negatives, but the first "
             f"lead has {positives:,} and {negatives:,}. Load more logs."
         )
-    folds = min(most_folds, positives, negatives)
-    return Roster(members.key, assign_folds(members, folds, seed), folds)
 
 
 def _flags(catalogue: list[Feature]) -> dict[str, int]:
@@ -159,6 +216,7 @@ def _flags(catalogue: list[Feature]) -> dict[str, int]:
 
 
 def _model_users(members: Members, first: int, scores: pa.Table, teachers: list[Ints]) -> pa.Table:
+    """Negatives' scores are of one repeat: a mean of several has thinner tails than the saved model will have."""
     negative_score = np.full(len(members.key), np.nan)
     negative_score[np.searchsorted(members.key, scores["user_key"].to_numpy())] = scores[MAIN].to_numpy()
     negative_score[members.is_case] = np.nan

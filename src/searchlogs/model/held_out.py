@@ -6,25 +6,26 @@ from functools import partial
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from searchlogs.engine.protocol import Rows
 from searchlogs.features.matrix import from_lists, model_inputs
 from searchlogs.model.protocol import Fitted, probabilities
-from searchlogs.model.training import Roster
-from searchlogs.segments import Bools, look_up
+from searchlogs.segments import Bools, Ints, look_up
 
 
 @dataclass(frozen=True)
 class FoldModels:
-    """One trial's models by held-out fold, and the users of the roster that they are to score."""
+    """One trial's models by held-out fold, and the members that they are to score."""
 
     fitted: dict[int, Fitted]
     prior: float
     users: Bools
+    fold: NDArray[np.int8]
 
 
 def held_out_scores(
-    features: Rows, roster: Roster, models: dict[str, FoldModels], flags: dict[str, int], width: int
+    features: Rows, keys: Ints, models: dict[str, FoldModels], flags: dict[str, int], width: int
 ) -> pa.Table:
     """A row per user, in order of key: a score for each trial, and whether each flagged column is non-zero."""
     schema = pa.schema(
@@ -35,24 +36,24 @@ def held_out_scores(
             *[(name, pa.bool_()) for name in flags],
         ]
     )
-    work = partial(_scored, roster, models, flags, width)
+    work = partial(_scored, keys, models, flags, width)
     return features.map(work).collect(schema).sort_by("user_key")
 
 
 def _scored(
-    roster: Roster, models: dict[str, FoldModels], flags: dict[str, int], width: int, features: pa.Table
+    keys: Ints, models: dict[str, FoldModels], flags: dict[str, int], width: int, features: pa.Table
 ) -> Iterator[pa.Table]:
-    rows, place = look_up(roster.key, features["user_key"].to_numpy())
+    rows, place = look_up(keys, features["user_key"].to_numpy())
     used = [fitted.columns for model in models.values() for fitted in model.fitted.values()]
     columns = np.unique(np.concatenate([*used, np.array(list(flags.values()), np.int64)]))
     inputs = model_inputs(from_lists(features, width), columns)[rows]
-    result = {"user_id": features["user_id"].take(rows), "user_key": roster.key[place]}
+    result = {"user_id": features["user_id"].take(rows), "user_key": keys[place]}
     for name, model in models.items():
         evidence = np.zeros(len(rows))
         own_columns = np.unique(np.concatenate([fitted.columns for fitted in model.fitted.values()]))
         own = inputs.take(np.searchsorted(columns, own_columns), axis=1)
         for fold, fitted in model.fitted.items():
-            mine = np.flatnonzero(model.users[place] & (roster.fold[place] == fold))
+            mine = np.flatnonzero(model.users[place] & (model.fold[place] == fold))
             evidence[mine] = fitted.model.evidence(
                 own[mine].take(np.searchsorted(own_columns, fitted.columns), axis=1)
             )

@@ -56,6 +56,8 @@ class SavedModel(BaseModel):
     leads: dict[int, LeadModel]
     # How many people that it learnt from have been forgotten since.
     forgotten_users: int = 0
+    # Whether its threshold keeps to the FPR on fresh negatives, or only on those that it was trained with.
+    cautious_threshold: bool = True
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -77,6 +79,10 @@ class SavedModel(BaseModel):
         saved = json.loads(content)
         if saved["format_version"] > FORMAT_VERSION:
             raise UsageError("The model was saved by a newer searchlogs. Upgrade to use it.")
+        if saved["format_version"] == 1:
+            # Its studies with labels let queries that name the disease into features.
+            saved["settings"]["cohort"]["withhold_disease"] = saved["settings"]["labels"] is None
+            saved["cautious_threshold"] = False
         return cls.model_validate(saved | {"format_version": FORMAT_VERSION})
 
 

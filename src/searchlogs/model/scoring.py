@@ -34,6 +34,10 @@ SCORED = pa.schema(
         ("user_key", pa.int64()),
         ("moment", pa.int64()),
         ("score", pa.float64()),
+        # Of the lookup period: its length, its queries, and those of the days in which a user must be active.
+        ("days", pa.float64()),
+        ("queries", pa.float64()),
+        ("recent_queries", pa.float64()),
         # The model's inputs as float32 bytes, for the users whose drift is watched.
         ("inputs", pa.binary()),
     ]
@@ -142,7 +146,11 @@ def _scored_at(scorer: Scorer, moment: int, watched_share: float, timelines: pa.
         inputs = model_inputs(matrix, scorer.fitted.columns)
         watched = pa.array(np.arange(len(inputs)), mask=~np.asarray(_watched(part, watched_share)))
         score = probabilities(scorer.fitted.model.evidence(inputs), scorer.prior)
+        lately = candidates.history.position(cutoff) - candidates.history.position(
+            cutoff - scorer.active_days * DAY
+        )
+        volume = spans.totals["days"], spans.totals["queries"], lately
         yield pa.table(
-            [part["user_id"], candidates.key, cutoff, score, to_bytes(inputs).take(watched)],
+            [part["user_id"], candidates.key, cutoff, score, *volume, to_bytes(inputs).take(watched)],
             names=SCORED.names,
         )

@@ -25,13 +25,15 @@ class Moments:
     """Sums for each fold, label and feature, from which any fold's training statistics follow at once."""
 
     def __init__(
-        self, matrix: sparse.csr_array, rows: Ints, label: Bools, fold: NDArray[np.int8], folds: int
+        self, matrix: sparse.csr_array, rows: Ints, label: Bools, fold: NDArray[np.int8], weight: Floats
     ) -> None:
-        group = fold.astype(np.int64) * 2 + label
-        membership = sparse.csr_array((np.ones(len(rows)), (group, rows)), shape=(folds * 2, matrix.shape[0]))
+        group, folds = fold.astype(np.int64) * 2 + label, int(fold.max()) + 1
+        membership = sparse.csr_array((weight, (group, rows)), shape=(folds * 2, matrix.shape[0]))
         # Counts have long tails, which would let a few heavy users decide.
         tamed = np.sign(matrix.data) * np.log1p(np.abs(matrix.data))
-        self._counts = np.bincount(group, minlength=folds * 2).reshape(folds, 2, 1)
+        self._weights = [
+            np.bincount(group, each, folds * 2).reshape(folds, 2, 1) for each in (weight, weight**2)
+        ]
         self._sums = [
             (membership @ sparse.csr_array((values, matrix.indices, matrix.indptr), matrix.shape))
             .toarray()
@@ -40,14 +42,17 @@ class Moments:
         ]
 
     def z_scores(self, held_out: Sequence[int]) -> tuple[Floats, int]:
-        """How far each feature's mean in positives is from that in negatives, and the number of positives."""
-        training = ~np.isin(np.arange(len(self._counts)), held_out)
-        counts = self._counts[training].sum(axis=0)
-        mean, square = (sums[training].sum(axis=0) / np.maximum(counts, 1) for sums in self._sums)
-        variance = np.maximum(square - mean**2, 0)
+        """How far each feature's mean in positives is from that in negatives, and the effective number of positives."""
+        training = ~np.isin(np.arange(len(self._sums[0])), held_out)
+        total, squares = (np.maximum(each[training].sum(axis=0), 1e-30) for each in self._weights)
+        mean, square = (sums[training].sum(axis=0) / total for sums in self._sums)
+        variance, (negatives, positives) = (
+            np.maximum(square - mean**2, 0),
+            np.maximum(total**2 / squares, 1)[:, 0],
+        )
         # The larger variance stands for the positives', or a rare feature would win on one user, or on none.
-        error = np.sqrt(variance.max(axis=0) / max(counts[1, 0], 1) + variance[0] / max(counts[0, 0], 1))
-        return (mean[1] - mean[0]) / (error + 1e-9), int(counts[1, 0])
+        error = np.sqrt(variance.max(axis=0) / positives + variance[0] / negatives)
+        return (mean[1] - mean[0]) / (error + 1e-9), int(positives)
 
 
 def select(z: Floats, positives: int, catalogue: Sequence[Feature], candidates: Ints, most: int) -> Selection:

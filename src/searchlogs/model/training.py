@@ -26,7 +26,7 @@ from searchlogs.model.kinds import KINDS
 from searchlogs.model.protocol import Fitted, prior_log_odds
 from searchlogs.model.selection import Moments, select
 from searchlogs.schemas import FEATURES
-from searchlogs.segments import Bools, Ints, look_up
+from searchlogs.segments import Bools, Floats, Ints, look_up
 from searchlogs.settings.study import ModelSettings
 
 # The "fold" of a model that is trained on everyone.
@@ -39,24 +39,17 @@ Folds = tuple[int, ...]
 
 
 @dataclass(frozen=True)
-class Roster:
-    """Users in order of key. Trials describe them with arrays in the same order."""
-
-    key: Ints
-    fold: NDArray[np.int8]
-    folds: int
-
-    @classmethod
-    def without_folds(cls, key: Ints) -> "Roster":
-        return cls(key, np.zeros(len(key), np.int8), 1)
-
-
-@dataclass(frozen=True)
 class Trial:
-    """One question put to the data: who takes part, their labels, and the features on offer."""
+    """One question put to the data: who takes part, their labels, and the features on offer.
+
+    Its arrays have an entry for each member of the study, in order of key.
+    """
 
     users: Bools
     label: Bools
+    fold: NDArray[np.int8]
+    # They average 1 in each class.
+    weight: Floats
     candidates: Ints
     held_out: Folds
 
@@ -66,7 +59,7 @@ class Trial:
 
 
 class Sample(NamedTuple):
-    """Feature rows in the main process, in order of their place in the roster."""
+    """Feature rows in the main process, in order of their place among the members."""
 
     place: Ints
     matrix: sparse.csr_array
@@ -106,13 +99,12 @@ class _Fitter:
         self,
         trial: Trial,
         drawn: Bools,
-        roster: Roster,
         sample: Sample,
         moments: Moments,
         catalogue: Sequence[Feature],
         settings: ModelSettings,
     ) -> None:
-        self.trial, self.drawn, self.roster, self.settings = trial, drawn, roster, settings
+        self.trial, self.drawn, self.settings = trial, drawn, settings
         self.rate = _sampling_rate(trial, settings)
         # Every negative must face every scout, so there are two, not one for each fold. A fold's scout is
         # blind to the half of the folds that it is in.
@@ -139,7 +131,7 @@ class _Fitter:
         hard_share = min(_MOST_HARD_SHARE, settings.hard_negatives / self.trial.users.sum())
         for folds in set(self.scout_of.values()):
             fitted = self._fit(folds, self.trial.label[self.place], settings.model_copy(update=quick))
-            negatives = ~self.trial.label[self.place] & ~np.isin(self.roster.fold[self.place], folds)
+            negatives = ~self.trial.label[self.place] & ~np.isin(self.trial.fold[self.place], folds)
             evidence = fitted.model.evidence(
                 self.inputs[np.ix_(negatives, np.searchsorted(self.columns, fitted.columns))]
             )
@@ -162,40 +154,39 @@ class _Fitter:
     def _fit(self, held_out: Folds, certain: Bools, settings: ModelSettings) -> Fitted:
         """`certain` rows are here whatever their luck, so each stands for itself alone."""
         selection = self.selections[held_out]
-        used = (certain | self.drawn[self.place]) & ~np.isin(self.roster.fold[self.place], held_out)
+        used = (certain | self.drawn[self.place]) & ~np.isin(self.trial.fold[self.place], held_out)
         inputs = self.inputs[used].take(np.searchsorted(self.columns, selection.columns), axis=1)
-        weight = np.where(certain[used], 1, 1 / self.rate)
+        weight = np.where(certain[used], 1, 1 / self.rate) * self.trial.weight[self.place[used]]
         label = self.trial.label[self.place[used]]
         return Fitted(selection.columns, KINDS[settings.kind].fit(inputs, label, weight, selection, settings))
 
 
 def train(
     features: Rows,
-    roster: Roster,
+    keys: Ints,
     trials: dict[str, Trial],
     catalogue: Sequence[Feature],
     settings: ModelSettings,
     seed: int,
 ) -> Trained:
     """Two passes over `features` serve every trial and fold. No held-out label reaches its fold's model."""
-    luck = uniform(roster.key, seed, "sample")
+    luck = uniform(keys, seed, "sample")
     drawn = {name: t.users & (t.label | (luck < _sampling_rate(t, settings))) for name, t in trials.items()}
-    sampled = roster.key[np.logical_or.reduce(list(drawn.values()))]
+    sampled = keys[np.logical_or.reduce(list(drawn.values()))]
     table = features.map(partial(_rows_of, sampled)).collect(_ROWS).sort_by("user_key")
-    sample = Sample(
-        np.searchsorted(roster.key, table["user_key"].to_numpy()), from_lists(table, len(catalogue))
-    )
+    sample = Sample(np.searchsorted(keys, table["user_key"].to_numpy()), from_lists(table, len(catalogue)))
 
     fitters = {}
     # Trials that differ only in their candidates share one set of sums.
     sums: dict[bytes, Moments] = {}
     for name, trial in trials.items():
         rows = np.flatnonzero(drawn[name][sample.place])
-        label, fold = trial.label[sample.place[rows]], roster.fold[sample.place[rows]]
-        identity = rows.tobytes() + label.tobytes()
+        place = sample.place[rows]
+        label, fold, weight = trial.label[place], trial.fold[place], trial.weight[place]
+        identity = b"".join(each.tobytes() for each in (rows, label, fold, weight))
         if identity not in sums:
-            sums[identity] = Moments(sample.matrix, rows, label, fold, roster.folds)
-        fitters[name] = _Fitter(trial, drawn[name], roster, sample, sums[identity], catalogue, settings)
+            sums[identity] = Moments(sample.matrix, rows, label, fold, weight)
+        fitters[name] = _Fitter(trial, drawn[name], sample, sums[identity], catalogue, settings)
 
     # Each fit keeps to one thread, so that its sums do not depend on the machine's cores.
     with threadpool_limits(1), ThreadPoolExecutor(usable_cores()) as pool:
@@ -206,7 +197,7 @@ def train(
             if fitter.scouts
         }
         if searches:
-            hard = features.map(partial(_hard_rows, roster.key, searches, len(catalogue))).collect(_HARD_ROWS)
+            hard = features.map(partial(_hard_rows, keys, searches, len(catalogue))).collect(_HARD_ROWS)
             for name in searches:
                 fitters[name].add(hard.filter(pc.field("trial") == name))
         fits = {

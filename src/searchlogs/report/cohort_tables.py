@@ -15,14 +15,19 @@ from searchlogs.report.disclosure import (
 )
 from searchlogs.report.table import Table
 
-_QUANTITIES = {"duration_days": "Duration (days)", "queries": "Queries"}
+_QUANTITIES = {
+    "duration_days": "Duration (days)",
+    "queries": "Queries",
+    "cutoff_day": "Cut-off date",
+    "start_day": "Start date",
+}
 
 
 def cohort_tables(metrics: Json) -> Iterator[Table]:
     cohort = metrics["cohort"]
     yield _attrition(cohort)
     if cohort[0]["matching"].get("after"):
-        yield _balance(cohort)
+        yield _balance(cohort, "overlap" in metrics.get("overall", {}))
         yield _matching_by_lead(cohort)
     if metrics.get("statement_patterns"):
         yield _patterns(metrics["statement_patterns"], CohortCounts(cohort))
@@ -46,28 +51,39 @@ def _can_describe(sides: Json) -> bool:
     return bool(min(sides["positives"]["n"], sides["negatives"]["n"]) >= MIN_COUNT)
 
 
-def _balance(cohort: Sequence[Json]) -> Table:
+def _balance(cohort: Sequence[Json], weighted: bool) -> Table:
     matching, counts = cohort[0]["matching"], CohortCounts(cohort)
     stages = {"before": "Before", "after": "After"} if matching["applied"] else {"after": "Not applied"}
     rows = []
-    for quantity, label in _QUANTITIES.items():
+    for quantity, label in _quantities(cohort).items():
         for stage, stage_label in stages.items():
             sides = matching[stage][quantity]
             negatives = ["negative", "unmatched"] if stage == "before" else ["negative"]
             row = [label, stage_label, counts.total(["positive"]), counts.total(negatives)]
-            rows.append(row + (_balance_cells(sides) if _can_describe(sides) else [WITHHELD]))
+            rows.append(
+                row
+                + (_balance_cells(sides, quantity.endswith("_day")) if _can_describe(sides) else [WITHHELD])
+            )
     columns = ["Lookup period", "Matching", "Positives", "Negatives", "Positives' mean (SD)"]
     columns += ["Negatives' mean (SD)", "KS D", "KS p", "Standardised difference"]
     note = (
-        "KS is the two-sample Kolmogorov-Smirnov test. A small D and a large p mean that the two are alike."
+        "KS is the two-sample Kolmogorov-Smirnov test. A small D and a large p mean that the two are alike. "
+        "A date's SD is in days."
     )
+    if weighted:
+        note += " These are the people as recruited; the model's figures weight them."
     return Table("balance", "Balance of positives and negatives", columns, rows, note, 2)
 
 
-def _balance_cells(sides: Json) -> list[str]:
+def _quantities(cohort: Sequence[Json]) -> dict[str, str]:
+    return {name: label for name, label in _QUANTITIES.items() if name in cohort[0]["matching"]["after"]}
+
+
+def _balance_cells(sides: Json, is_date: bool) -> list[str]:
+    show = formats.day if is_date else formats.significant
     return [
         *(
-            f"{formats.significant(sides[side]['mean'])} ({formats.significant(sides[side]['sd'])})"
+            f"{show(sides[side]['mean'])} ({formats.significant(sides[side]['sd'])})"
             for side in ("positives", "negatives")
         ),
         formats.decimal(sides["d"]),
@@ -87,7 +103,7 @@ def _matching_by_lead(cohort: Sequence[Json]) -> Table:
         if after and _can_describe(after["queries"]):
             kept, removed = (counts.number(counts.statuses.get(key, 0)) for key in ("negative", "unmatched"))
             row.append(f"{kept / max(kept + removed, 1):.0%}")
-            row += [formats.p_value(after[quantity]["p"]) for quantity in _QUANTITIES]
+            row += [formats.p_value(after[quantity]["p"]) for quantity in _quantities(cohort)]
         else:
             is_empty = not all(counts.statuses[status] for status in KEPT)
             row.append("Nobody to compare" if is_empty else WITHHELD)
@@ -98,8 +114,7 @@ def _matching_by_lead(cohort: Sequence[Json]) -> Table:
         "Positives",
         "Negatives",
         "Negatives kept",
-        "KS p, duration",
-        "KS p, queries",
+        *(f"KS p, {label.removesuffix(' (days)').lower()}" for label in _quantities(cohort).values()),
     ]
     note = "Filters and matching run afresh at each lead, on that lead's cut-off."
     return Table("matching", "The cohort at each lead", columns, rows, note, 2)

@@ -88,7 +88,15 @@ def without_small_leads(metrics: Json) -> Json:
         {"lead_weeks": row["lead_weeks"], **withheld} if row["lead_weeks"] in small else row
         for row in metrics["leads"]
     ]
-    return metrics | {key: withheld for key in keys if key in metrics} | {"leads": leads}
+    metrics = metrics | {key: withheld for key in keys if key in metrics} | {"leads": leads}
+    # The prevalence among the eligible counts the unmatched.
+    if metrics.get("prevalence_from") == "eligible" and is_small(cohort[0]["attrition"]["unmatched"]):
+        metrics |= {"prevalence_from": "withheld", "overall": metrics["overall"] | {"prevalence": None}}
+        if "calibration" in metrics:
+            metrics["calibration"] = {
+                key: part for key, part in metrics["calibration"].items() if key != "corrected"
+            }
+    return metrics
 
 
 def absence(part: object) -> str | None:

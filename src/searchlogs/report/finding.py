@@ -4,20 +4,31 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from searchlogs.evaluation.scored import Json
+from searchlogs.evaluation.verdict import confounders, verdict_of
 from searchlogs.report import formats
 from searchlogs.report.disclosure import CohortCounts, obstacle
 from searchlogs.report.precision import Precision
 
-_LEAKS = {
-    "shuffled_labels": "A model trained on shuffled labels beats chance, so the evaluation is at fault.",
+_DESIGN = "A model that sees only how and when people were watched"
+_CONFOUNDERS = {
+    "overlap": (
+        "Cases and controls were watched so differently ({terms}) that too few can be compared: their overlap is "
+        "{overlap:.2f}, where 1 means alike."
+    ),
+    "shuffled_labels": (
+        "A leak check failed. A model trained on shuffled labels beats chance, so the evaluation is at fault."
+    ),
     "design_only": (
-        "A model that sees only duration, volume and which demographics are missing beats chance, so "
-        "positives and negatives differ in how they were collected."
+        f"A leak check failed. {_DESIGN} beats chance, so positives and negatives differ in how they were collected."
+    ),
+    "forward": (
+        "Trained on the past and tested on the weeks after, the model adds nothing to how much people search, "
+        "which contradicts its cross-validation."
     ),
 }
 _INCONCLUSIVE = (
-    "A leak check is inconclusive. A model that sees only duration, volume and which demographics are "
-    "missing scores a little above chance, which may be noise or a difference in how users were collected."
+    f"A leak check is inconclusive. {_DESIGN} scores a little above chance, which may be noise or a difference in "
+    "how users were collected."
 )
 _SIMULATED = (
     "These logs are simulated. The figures show that the software works, and say nothing about real people."
@@ -28,52 +39,67 @@ _SIMULATED = (
 class Finding:
     headline: str
     paragraphs: list[str]
-    is_positive: bool = False
+    verdict: str
+
+    @property
+    def is_positive(self) -> bool:
+        return self.verdict == "signal"
 
 
 def cautions(metrics: Json) -> list[str]:
     """What a reader must know before any figure."""
     simulated = [_SIMULATED] if metrics["simulated"] else []
-    leaks = [f"A leak check failed. {_LEAKS[key]}" for key in _failed_leak_checks(metrics)]
-    if metrics.get("leak_checks", {}).get("design_only", {}).get("inconclusive"):
+    found, overall = confounders(metrics), metrics["overall"]
+    terms = dict.fromkeys(term.removesuffix("_curve") for term in overall.get("weighted_for", ()))
+    leaks = [
+        _CONFOUNDERS[key].format(terms=", ".join(terms), overlap=overall.get("overlap")) for key in found
+    ]
+    if "design_only" not in found and metrics.get("leak_checks", {}).get("design_only", {}).get(
+        "inconclusive"
+    ):
         leaks.append(_INCONCLUSIVE)
     return [*simulated, *leaks, *metrics["warnings"]]
 
 
 def finding(metrics: Json) -> Finding:
-    overall = metrics["overall"]
-    if reason := obstacle(overall):
-        return Finding("This study has too few positives or negatives to support a finding.", [reason])
+    # Metrics of format 1 have no verdict.
+    overall, verdict = metrics["overall"], metrics.get("verdict") or verdict_of(metrics)
+    if verdict == "too_small" or obstacle(overall):
+        reason = obstacle(overall) or _FEW_COMPARABLE
+        return Finding(
+            "This study has too few positives or negatives to support a finding.", [reason], "too_small"
+        )
     ranking = _ranking_sentence(metrics)
-    if not overall["above_chance"]:
+    if verdict == "confounded":
+        return Finding(
+            "This study is confounded: it cannot tell an early sign from how it was made.",
+            [ranking, _LEAKY],
+            verdict,
+        )
+    if verdict == "no_signal":
         if overall["auroc_interval"][0] > 0.5:
-            return Finding("The model is not clearly better than chance.", [ranking, _WEAK])
-        return Finding("The model does no better than chance.", [ranking, _NO_SIGNAL])
-    if _failed_leak_checks(metrics):
-        return Finding("The model beats chance, but a leak may be the reason.", [ranking, _LEAKY])
+            return Finding("The model is not clearly better than chance.", [ranking, _WEAK], verdict)
+        return Finding("The model does no better than chance.", [ranking, _NO_SIGNAL], verdict)
     event = "a stated diagnosis" if metrics["labels"] == "statements" else "the labelled outcome"
     source = "In these simulated logs, searches" if metrics["simulated"] else "Searches"
     headline = f"{source} carry a signal {formats.weeks(metrics['lead_weeks'])} before {event}."
-    paragraphs = [ranking, *_alert_sentences(overall)]
+    paragraphs = [ranking, *_alert_sentences(metrics)]
     if further := [*_earlier(metrics["leads"]), *_forward(metrics.get("forward")), *_unchecked(metrics)]:
         paragraphs.append(" ".join(further))
-    return Finding(headline, paragraphs, is_positive=True)
+    return Finding(headline, paragraphs, verdict)
 
 
 def headline_point(overall: Json) -> Json | None:
-    """The strictest FPR at which the model surely beats guessing, or else the loosest measured."""
+    """The strictest FPR at which the model surely beats guessing, or else the loosest whose interval can leave 0."""
     measured = sorted((p for p in overall["tpr_at_fpr"] if p["tpr"] is not None), key=lambda p: p["fpr"])
-    return next((p for p in measured if p["interval"][0] > p["fpr"]), measured[-1] if measured else None)
+    bounded = [point for point in measured if point["interval"][0] > 0]
+    return next((p for p in bounded if p["interval"][0] > p["fpr"]), bounded[-1] if bounded else None)
 
 
 _NO_SIGNAL = "Either these searches hold no early sign, or the study is too small to show one."
 _WEAK = "An edge this small can come from noise, or from slight differences in how users were sampled."
-_LEAKY = "Do not read this as an early sign of disease until the failed leak check is explained."
-
-
-def _failed_leak_checks(metrics: Json) -> list[str]:
-    checks = metrics.get("leak_checks", {})
-    return [key for key in _LEAKS if checks.get(key, {}).get("suspicious")]
+_LEAKY = "Do not read this as an early sign of disease, or as the lack of one."
+_FEW_COMPARABLE = "Too few cases and controls were watched alike to be compared."
 
 
 def _earlier(leads: list[Json]) -> list[str]:
@@ -90,13 +116,18 @@ def _earlier(leads: list[Json]) -> list[str]:
 def _forward(forward: Json | None) -> list[str]:
     if forward is None or obstacle(forward):
         return []
-    verdict = "it beats chance" if forward["above_chance"] else "it is not clearly better than chance"
-    return [f"Trained on the past and tested on the weeks after, {verdict} (AUROC {forward['auroc']:.3f})."]
+    verdict = "beats" if forward["above_chance"] else "is not clearly better than"
+    baseline = (
+        f"volume alone ({forward['volume_only']['auroc']:.3f})" if "volume_only" in forward else "chance"
+    )
+    return [
+        f"Trained on the past and tested on the weeks after (AUROC {forward['auroc']:.3f}), it {verdict} {baseline}."
+    ]
 
 
 def _unchecked(metrics: Json) -> list[str]:
     checks = metrics.get("leak_checks", {})
-    if all(checks.get(key, {}).get("auroc") is not None for key in _LEAKS):
+    if all(checks.get(key, {}).get("auroc") is not None for key in ("shuffled_labels", "design_only")):
         return []
     return ["The leak checks did not all run, so a fault in the design has not been ruled out."]
 
@@ -111,20 +142,41 @@ def _ranking_sentence(metrics: Json) -> str:
         )
     else:
         people = f"{positives} cases with {negatives} controls from a file of labels"
+    weighted = ""
+    if "overlap" in overall:
+        weighted = (
+            f" People are weighted so that the two classes were watched alike (overlap {overall['overlap']:.2f}). "
+            f"Unweighted, the AUROC is {formats.decimal(overall['unweighted_auroc'])}."
+        )
     return (
         f"The study compares {people}. Given one of each that it has not seen, the model ranks the right one "
         f"higher {overall['auroc']:.0%} of the time, where guessing gets 50% (AUROC "
-        f"{formats.decimal(overall['auroc'])}, 95% interval {formats.interval(overall['auroc_interval'])})."
+        f"{formats.decimal(overall['auroc'])}, 95% interval {formats.interval(overall['auroc_interval'])}).{weighted}"
     )
 
 
-def _alert_sentences(overall: Json) -> list[str]:
+def _alert_sentences(metrics: Json) -> list[str]:
+    overall = metrics["overall"]
     point = headline_point(overall)
     if point is None:
         return []
-    return [
+    text = (
         f"Set to alert 1 negative in {point['negatives_needed']:,}, it finds {formats.percent(point['tpr'])} "
-        f"of positives (95% interval {formats.interval(point['interval'], formats.percent)}). If 1 person in "
-        f"{formats.significant(1 / overall['prevalence'])} were a positive, "
-        f"{formats.small_percent(point['ppv_at_prevalence'])} of those alerts would be right."
-    ]
+        f"of positives (95% interval {formats.interval(point['interval'], formats.percent)})."
+    )
+    if overall["prevalence"] is not None:
+        text += (
+            f" If 1 person in {formats.significant(1 / overall['prevalence'], 2)} were a positive, "
+            f"{formats.small_percent(point['ppv_at_prevalence'])} of those alerts would be right."
+        )
+    return [" ".join(filter(None, [text, prevalence_source(metrics)]))]
+
+
+def prevalence_source(metrics: Json) -> str:
+    sources = {
+        "eligible": "The prevalence is that among everyone eligible, before matching.",
+        "setting": "The prevalence is the one set in evaluation.prevalence.",
+        "withheld": "No PPV is given, since the prevalence would reveal a small count.",
+        None: "The share of cases was the recruiter's choice, so no PPV is given until evaluation.prevalence is set.",
+    }
+    return sources[metrics.get("prevalence_from", "setting")]

@@ -10,6 +10,7 @@ STATUS_MEANINGS = {
     "unlabelled": "Not in the labels file",
     "no_logs": "Labelled, but not in the logs",
     "automated": "Too many queries for a person",
+    "earlier_diagnosis": "Wrote of an earlier diagnosis, or of a recurrence",
     "exploratory": "Named the disease, but stated no diagnosis",
     "no_symptom": "No symptom query in time",
     "short_lookup": "Lookup period too short",
@@ -54,6 +55,10 @@ def p_value(p: float | None) -> str:
 
 def stars(p: float | None) -> str:
     return "" if p is None else "*" * sum(p < level for level in (0.01, 0.001, 0.0001))
+
+
+def day(since_1970: float) -> str:
+    return str(np.datetime64(int(since_1970), "D"))
 
 
 def weeks(count: int | str) -> str:

@@ -7,19 +7,20 @@ from typing import NamedTuple
 from searchlogs.evaluation.scored import Json
 from searchlogs.report import formats
 from searchlogs.report.disclosure import CohortCounts, absence, blurred, obstacle, rounded
+from searchlogs.report.finding import prevalence_source
 from searchlogs.report.precision import Precision
 from searchlogs.report.table import Table
 
 _STARS = "Paired t-tests across {}: * p < 0.01, ** p < 0.001, *** p < 0.0001."
 _LEAK_CHECKS = {
     "shuffled_labels": "Labels shuffled",
-    "design_only": "Only duration, volume and which demographics are missing",
+    "design_only": "Only how and when people were watched",
 }
 
 
 def model_tables(metrics: Json) -> Iterator[Table]:
     counts = CohortCounts(metrics["cohort"])
-    yield _operating_points("operating_points", metrics["overall"], counts.number)
+    yield _operating_points("operating_points", metrics["overall"], counts.number, prevalence_source(metrics))
     yield _leads(metrics["leads"], counts)
     for key, build in _EXPERIMENTS.items():
         if key not in metrics:
@@ -30,7 +31,7 @@ def model_tables(metrics: Json) -> Iterator[Table]:
             yield from build(metrics[key])
 
 
-def _operating_points(name: str, overall: Json, shown_count: Callable[[int], int]) -> Table:
+def _operating_points(name: str, overall: Json, shown_count: Callable[[int], int], source: str = "") -> Table:
     title = _TITLES[name]
     if reason := obstacle(overall):
         return Table.explaining(name, title, reason)
@@ -45,7 +46,9 @@ def _operating_points(name: str, overall: Json, shown_count: Callable[[int], int
                 fpr,
                 formats.percent(point["tpr"]),
                 formats.interval(point["interval"], formats.percent),
-                formats.significant(point["false_alerts"] / shown_count(overall["negatives"]), 2),
+                formats.significant(
+                    point["fpr_reached"] * overall["negatives"] / shown_count(overall["negatives"]), 2
+                ),
                 f"{point['true_alerts']:,}",
                 f"{point['false_alerts']:,}",
                 formats.small_percent(point["ppv"]),
@@ -53,7 +56,7 @@ def _operating_points(name: str, overall: Json, shown_count: Callable[[int], int
                 formats.interval(point["ppv_at_prevalence_interval"], formats.small_percent),
             ]
         )
-    prevalence = f"{formats.significant(100 * overall['prevalence'])}%"
+    prevalence = formats.small_percent(overall["prevalence"])
     columns = [
         "FPR",
         "TPR",
@@ -69,7 +72,12 @@ def _operating_points(name: str, overall: Json, shown_count: Callable[[int], int
         "true. Intervals include the uncertainty of the threshold. The cohort's prevalence depends on how it "
         "was sampled, and so does its PPV."
     )
-    return Table(name, title, columns, rows, note)
+    if overall["prevalence"] is None:
+        columns, rows = columns[:-3], [row[: len(columns) - 3] for row in rows]
+        note = "TPR is the share of positives alerted, and FPR that of negatives."
+    if "overlap" in overall:
+        note += " Rates are weighted, and alerts are plain counts."
+    return Table(name, title, columns, rows, f"{note} {source}".strip())
 
 
 class _Row(NamedTuple):
@@ -135,6 +143,11 @@ def _forward(forward: Json) -> Iterator[Table]:
         f"eligible then is scored, and is positive if their index falls in the next "
         f"{formats.weeks(forward['horizon_weeks'])}."
     )
+    if "volume_only" in forward and not obstacle(forward):
+        alone, alike = (formats.decimal(forward[key]["auroc"]) for key in ("volume_only", "like_volume"))
+        note += (
+            f" Volume alone has an AUROC of {alone}. Among people who search as much, the model has {alike}."
+        )
     yield _results("forward", "As of", [_Row(forward["as_of"], forward, full=True)], note)
     if not obstacle(forward):
         yield replace(_operating_points("forward_alerts", forward, blurred), note="")
@@ -180,6 +193,7 @@ def _calibration(calibration: Json) -> Iterator[Table]:
             formats.decimal(calibration[key]["brier_skill"]),
         ]
         for key, label in (("cohort", "The cohort"), ("corrected", "At the stated prevalence"))
+        if key in calibration
     ]
     columns = ["Population", "Observed rate", "Mean predicted", "Brier score", "Brier skill"]
     note = "Brier skill is 0 for a model that gives everyone the prevalence, and 1 for a perfect one."

@@ -45,7 +45,10 @@ def _scope(metrics: Json) -> list[str]:
         f"{data['sessions']:,} sessions",
     ]
     # A tiny study has as many folds as positives.
-    return scope if obstacle(metrics["overall"]) else [*scope, f"{metrics['folds']}-fold cross-validation"]
+    if obstacle(metrics["overall"]):
+        return scope
+    repeated = ", repeated" if metrics["overall"].get("repeats", 1) > 1 else ""
+    return [*scope, f"{metrics['folds']}-fold cross-validation{repeated}"]
 
 
 def _key_figures(metrics: Json) -> list[tuple[str, str, str]]:
@@ -54,17 +57,15 @@ def _key_figures(metrics: Json) -> list[tuple[str, str, str]]:
         return []
     figures = [("AUROC", formats.decimal(overall["auroc"]), formats.interval(overall["auroc_interval"]))]
     if point := headline_point(overall):
-        figures += [
+        tpr = (formats.percent(point["tpr"]), formats.interval(point["interval"], formats.percent))
+        figures.append((f"TPR at FPR {formats.significant(point['fpr'])}", *tpr))
+    if point and overall["prevalence"] is not None:
+        figures.append(
             (
-                f"TPR at FPR {formats.significant(point['fpr'])}",
-                formats.percent(point["tpr"]),
-                formats.interval(point["interval"], formats.percent),
-            ),
-            (
-                f"PPV at {formats.significant(100 * overall['prevalence'])}% prevalence",
+                f"PPV at {formats.small_percent(overall['prevalence'])} prevalence",
                 formats.small_percent(point["ppv_at_prevalence"]),
                 formats.interval(point["ppv_at_prevalence_interval"], formats.small_percent),
-            ),
-        ]
+            )
+        )
     negatives = f"and {counts.show(overall['negatives'])} negatives"
     return [*figures, ("Positives", counts.show(overall["positives"]), negatives)]

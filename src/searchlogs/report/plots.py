@@ -115,6 +115,8 @@ def _calibration(axes: Axes, calibration: Json) -> None:
         ("cohort", "The cohort", _ACCENT),
         ("corrected", "Stated prevalence", _SECOND),
     ):
+        if key not in calibration:
+            continue
         bins = [row for row in calibration[key]["bins"] if row["observed"] > 0]
         predicted, observed = ([row[column] for row in bins] for column in ("predicted", "observed"))
         axes.plot(predicted, observed, color=colour, linewidth=1, label=label)

@@ -25,7 +25,8 @@ def attrition_table(cohort: Sequence[Json]) -> Table:
 
 def summary(metrics: Json) -> Group:
     parts: list[RenderableType] = [Text(sentence, style="yellow") for sentence in cautions(metrics)]
-    parts.append(Text(finding(metrics).headline, style="bold"))
+    found = finding(metrics)
+    parts.append(Text(f"Verdict: {found.verdict}. {found.headline}", style="bold"))
     parts.append(_leads(metrics["leads"]))
     if "not_measured" not in metrics["overall"]:
         parts.append(_operating_points(metrics["overall"], metrics["lead_weeks"]))
@@ -52,7 +53,11 @@ def _table(title: str, columns: Sequence[str]) -> Table:
 
 
 def _leads(leads: Sequence[Json], title: str = "Held-out performance") -> Table:
-    table = _table(title, ["lead", "positives", "negatives", "AUROC", "95% interval"])
+    is_weighted = any("overlap" in lead for lead in leads)
+    table = _table(
+        title,
+        ["lead", "positives", "negatives", "AUROC", "95% interval", *["unweighted", "overlap"] * is_weighted],
+    )
     for lead in leads:
         if "not_measured" in lead:
             table.add_row(formats.weeks(lead["lead_weeks"]), "", "", "not measured")
@@ -63,6 +68,7 @@ def _leads(leads: Sequence[Json], title: str = "Held-out performance") -> Table:
             f"{lead['negatives']:,}",
             formats.decimal(lead["auroc"]),
             formats.interval(lead["auroc_interval"]),
+            *(formats.decimal(lead[key]) for key in ("unweighted_auroc", "overlap") if is_weighted),
         )
     return table
 

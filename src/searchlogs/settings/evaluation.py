@@ -11,8 +11,8 @@ Rate = Annotated[float, Field(gt=0, lt=1)]
 
 class EvaluationSettings(Section):
     fprs: tuple[Rate, ...] = Field((0.00001, 0.0001, 0.001, 0.01, 0.1), min_length=1, max_length=20)
-    # The paper's cohort: 1,072 positives among 3,026,118 symptom searchers.
-    prevalence: Rate = 0.00035
+    # None stands for the study's own, where it has one.
+    prevalence: Rate | None = None
 
     @field_validator("fprs", mode="before")
     @classmethod

@@ -26,6 +26,7 @@ class CohortSettings(Section):
     min_days: NonNegativeInt = 5
     professional_share: PositiveFloat = 0.2
     max_labelled_lookup_days: Days = 730
+    withhold_disease: bool = True
     exploratory_negatives: bool = False
 
     @field_validator("lead_weeks", mode="before")
@@ -44,7 +45,7 @@ class MatchingSettings(Section):
     duration_sds: PositiveFloat = 3
     min_p: Rate = 0.2
     min_positives: PositiveInt = 10
-    min_negatives_per_positive: PositiveInt = 5
+    min_negatives_per_positive: PositiveInt = 2
 
 
 class FeatureSettings(Section):
@@ -74,6 +75,7 @@ class FeatureSettings(Section):
 class ModelSettings(Section):
     kind: str = "boosting"
     folds: int = Field(10, ge=2, le=100)
+    repeats: int | None = Field(None, ge=1, le=100)
     max_features: PositiveInt = 60
     trees: PositiveInt = 50
     leaves: int = Field(8, ge=2, le=4096)

@@ -54,7 +54,7 @@ MODEL = "model"
 # A refresh brings timelines up to date, and leaves the study as it is.
 SESSIONIZE = Stage(
     "sessionize",
-    1,
+    2,
     Timelines,
     build_timelines,
     settings=("ontology", "topics", "hashed_inputs", "sessions"),
@@ -62,7 +62,7 @@ SESSIONIZE = Stage(
 )
 COHORT = Stage(
     "cohort",
-    1,
+    2,
     Cohort,
     select_cohort,
     (SESSIONIZE,),
@@ -71,7 +71,7 @@ COHORT = Stage(
 )
 FEATURES = Stage(
     "features",
-    1,
+    2,
     Features,
     build_features,
     (SESSIONIZE, COHORT),
@@ -81,7 +81,7 @@ FEATURES = Stage(
 )
 TRAIN = Stage(
     "train",
-    1,
+    2,
     Training,
     train_models,
     (SESSIONIZE, COHORT, FEATURES),
@@ -90,17 +90,17 @@ TRAIN = Stage(
 )
 FORWARD = Stage(
     "forward",
-    1,
+    2,
     ForwardTest,
     forward_test,
     (SESSIONIZE, COHORT, TRAIN),
     ("experiments.forward_date", "experiments.forward_weeks", "scoring.active_days"),
     is_on=lambda settings: settings.experiments.forward,
 )
-VALIDATE = Stage("validate", 1, Validation, validate_on, (COHORT, TRAIN), ("evaluation",), on_request=True)
+VALIDATE = Stage("validate", 2, Validation, validate_on, (COHORT, TRAIN), ("evaluation",), on_request=True)
 REPORT = Stage(
     "report",
-    1,
+    2,
     Report,
     write_report,
     (COHORT, FEATURES, TRAIN, FORWARD, VALIDATE),
@@ -108,7 +108,7 @@ REPORT = Stage(
     also=lambda definition: (definition.settings, __version__),
 )
 # Its timelines and its definition are the saved model's, which need not be the study's any longer.
-SCORE = Stage("score", 1, Scoring, score_everyone, settings=("users", "labels", "scoring"), on_request=True)
+SCORE = Stage("score", 2, Scoring, score_everyone, settings=("users", "labels", "scoring"), on_request=True)
 
 TABLE: list[Stage[Result]] = [SESSIONIZE, COHORT, FEATURES, TRAIN, FORWARD, VALIDATE, REPORT, SCORE]
 

@@ -37,8 +37,11 @@ def encoded(tagger: Tagger, events: pa.Table) -> pa.Table:
     """One row for each user in the batch, with their records in any order."""
     queries, query_of_row = _distinct(events["query"])
     urls, url_of_row = _distinct(events["url"])
-    records = rec.take(_query_records(tagger, normalise(queries)), query_of_row)
+    tagged, stated_year = _query_records(tagger, normalise(queries))
+    records = rec.take(tagged, query_of_row)
     records["time"] = from_times(events["timestamp"])
+    if stated_year.any():
+        _put_earlier_years_in_the_past(records, stated_year[query_of_row])
     records["url"] = np.append(short_hashes(urls), np.uint32(0))[url_of_row]
     records["url_topic"] = np.append(tagger.topics.of_urls(urls), np.uint8(0))[url_of_row]
     if tagger.layout.hashed_inputs:
@@ -75,10 +78,18 @@ def _matcher(ontology_json: str) -> Matcher:
     return Matcher(Ontology.model_validate_json(ontology_json))
 
 
-def _query_records(tagger: Tagger, texts: pa.Array) -> rec.Records:
-    """A record for each text, and a last one for a row with no query."""
+def _put_earlier_years_in_the_past(records: rec.Records, stated_year: NDArray[np.uint16]) -> None:
+    dated = np.flatnonzero(stated_year)
+    typed_in = records["time"][dated].astype("datetime64[us]").astype("datetime64[Y]").astype(np.int64) + 1970
+    past = dated[stated_year[dated] < typed_in]
+    records["statement"][past] = 0
+    records["flags"][past] |= rec.PAST_DIAGNOSIS
+
+
+def _query_records(tagger: Tagger, texts: pa.Array) -> tuple[rec.Records, NDArray[np.uint16]]:
+    """A record for each text, and a last one for a row with no query. With each, the year that it states."""
     matches = _matcher(tagger.ontology.model_dump_json()).match(texts)
-    flags = matches.names_disease * rec.NAMES_DISEASE
+    flags = matches.names_disease * rec.NAMES_DISEASE | matches.past_diagnosis * rec.PAST_DIAGNOSIS
     flags |= matches.treatment * rec.TREATMENT | matches.specific_treatment * rec.SPECIFIC_TREATMENT
     matched = np.unique(np.flatnonzero(matches.concepts) // max(matches.concepts.shape[1], 1))
     mentions = np.unpackbits(matches.concepts[matched], axis=1, bitorder="little")
@@ -95,7 +106,7 @@ def _query_records(tagger: Tagger, texts: pa.Array) -> rec.Records:
     tagged["concepts"] = matches.concepts
     if tagger.layout.hashed_inputs:
         _keep_longest_words(texts, tagged["inputs"])
-    return records
+    return records, np.append(matches.stated_year, np.uint16(0))
 
 
 def _keep_longest_words(texts: pa.Array, inputs: NDArray[np.uint16]) -> None:

@@ -19,7 +19,6 @@ class Rules:
     layout: rec.Layout
     session_gap: int
     timezone: str
-    # Off when labels come from a file: then no query gives the label away by construction.
     withhold_disease: bool
 
     @classmethod
@@ -29,7 +28,12 @@ class Rules:
             rec.Layout(len(definition.ontology.concept_ids), definition.hashed_inputs),
         )
         gap = round(settings.sessions.gap_minutes * MINUTE)
-        return cls(layout, gap, settings.input.timezone, withhold_disease=definition.labels is None)
+        return cls(
+            layout,
+            gap,
+            settings.input.timezone,
+            withhold_disease=definition.labels is None or settings.cohort.withhold_disease,
+        )
 
 
 class Clicks(NamedTuple):
@@ -46,6 +50,7 @@ class Statements(NamedTuple):
 
     names_disease: Bools
     first_at: Ints
+    first_past_at: Ints
     pattern: Ints
     last_treatment: Ints
 
@@ -139,10 +144,12 @@ class History:
         stating = naming[self.records["statement"][naming] > 0]
         speaker = self._user_of_row(stating)
         first_at = first_of_each(speaker, time[stating], self.users, NEVER)
+        past = naming[self._record_flags[naming] & rec.PAST_DIAGNOSIS > 0]
         treatments = np.flatnonzero(self._record_flags & rec.TREATMENT)[::-1]
         return Statements(
             names_disease=np.bincount(self._user_of_row(naming), minlength=self.users) > 0,
             first_at=first_at,
+            first_past_at=first_of_each(self._user_of_row(past), time[past], self.users, NEVER),
             pattern=first_of_each(speaker, self.records["statement"][stating], self.users, 0),
             last_treatment=first_of_each(self._user_of_row(treatments), time[treatments], self.users, -NEVER),
         )

@@ -23,6 +23,8 @@ SYMPTOM = np.uint8(8)
 RISK_FACTOR = np.uint8(16)
 TREATMENT = np.uint8(32)
 SPECIFIC_TREATMENT = np.uint8(64)
+# A survivor's words, a recurrence, or a diagnosis that the query itself puts in the past.
+PAST_DIAGNOSIS = np.uint8(128)
 
 WORDS_KEPT = 3
 INPUT_BUCKETS = 8192

@@ -1,0 +1,46 @@
+import pytest
+
+from searchlogs.evaluation.verdict import verdict_of
+from searchlogs.report.finding import finding, headline_point
+from searchlogs.report.page import render_report
+
+
+@pytest.mark.parametrize(
+    ("part", "changes", "verdict", "said"),
+    [
+        ("overall", {}, "signal", "carry a signal"),
+        ("overall", {"above_chance": False}, "no_signal", "not clearly better"),
+        (
+            "overall",
+            {"overlap": 0.05, "weighted_for": ["date", "date_curve"]},
+            "confounded",
+            "differently (date)",
+        ),
+        ("overall", {"effective_positives": 8}, "too_small", "Too few cases and controls"),
+        ("forward", {"contradicts": True}, "confounded", "contradicts its cross-validation"),
+        (
+            "leak_checks",
+            {"design_only": {"suspicious": True, "not_measured": "-"}},
+            "confounded",
+            "leak check failed",
+        ),
+    ],
+)
+def test_the_report_follows_the_verdict(metrics, part, changes, verdict, said):
+    metrics[part] |= changes
+    metrics["verdict"] = verdict_of(metrics)
+    assert (metrics["verdict"], finding(metrics).is_positive) == (verdict, verdict == "signal")
+    assert said in render_report(metrics)
+
+
+def test_a_tpr_whose_interval_must_start_at_zero_is_no_headline():
+    points = [{"fpr": 0.01, "tpr": 0.4, "interval": [0, 0.6]}]
+    assert headline_point({"tpr_at_fpr": points}) is None
+
+
+def test_a_prevalence_that_would_reveal_a_few_unmatched_is_withheld(metrics):
+    metrics["prevalence_from"] = "eligible"
+    del metrics["forward"]
+    assert "PPV at" in render_report(metrics)
+    metrics["cohort"][0]["attrition"]["unmatched"] = 4
+    assert "PPV at" not in render_report(metrics)
