@@ -114,7 +114,8 @@ def main() -> None:
     parser.add_argument("--signal", action="store_true", help="give simulated patients early signs after all")
     arguments = parser.parse_args()
     if arguments.kind == "steadiness":
-        return steadiness(arguments)
+        steadiness(arguments)
+        return
     labelled = arguments.kind == "clinics"
     real = [f"real_{name}" for name, world in WORLDS.items() if arguments.real and world.labelled == labelled]
     for name in arguments.only or [*(CLINICS if labelled else STATEMENTS), *real]:

@@ -1,6 +1,7 @@
 """The worker processes."""
 
 import gc
+import multiprocessing
 import os
 import threading
 import time
@@ -35,7 +36,8 @@ class Pool:
         self._in_hand: list[Future[Any]] = []
 
     def run(self, tasks: Sequence[Callable[[], Result]]) -> list[Result]:
-        if self.workers == 1:
+        # A daemon, such as a task of some schedulers, may not start processes.
+        if self.workers == 1 or multiprocessing.current_process().daemon:
             return [task() for task in tasks]
         self._executor = self._executor or ProcessPoolExecutor(
             self.workers, initializer=_start_worker, initargs=(os.getpid(),), env=_ENVIRONMENT
