@@ -18,7 +18,7 @@ _NAMES_BY_MODULE = {
     "model": ("TextModel",),
     "names": ("Method",),
     "plot": ("obsolescence_plot",),
-    "chi_square": ("ChiSquareSelector", "chi_square"),
+    "term_selection": ("ChiSquareSelector", "chi_square"),
     "spark": ("predict_frame",),
     "stack": ("Stack",),
     "terms": ("TermCounts",),

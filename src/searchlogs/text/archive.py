@@ -16,13 +16,13 @@ from sklearn.pipeline import Pipeline
 from sklearn.svm import LinearSVC
 
 from searchlogs.errors import DataError
-from searchlogs.text.chi_square import ChiSquareSelector
 from searchlogs.text.ensemble import Ensemble
 from searchlogs.text.esa import ESA
 from searchlogs.text.lemmas import LemmaPresence
 from searchlogs.text.linear import PresenceSVM, WeightedSVM
 from searchlogs.text.ngrams import TermCounts
 from searchlogs.text.stack import Stack
+from searchlogs.text.term_selection import ChiSquareSelector
 from searchlogs.text.tree import C45
 from searchlogs.text.vector_space import NearestNeighbours, Rocchio
 

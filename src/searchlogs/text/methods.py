@@ -10,7 +10,6 @@ from sklearn.svm import LinearSVC
 
 from searchlogs.errors import UsageError
 from searchlogs.text.base import Estimator
-from searchlogs.text.chi_square import ChiSquareSelector
 from searchlogs.text.ensemble import RULES, Ensemble, Rule
 from searchlogs.text.esa import ESA
 from searchlogs.text.lemmas import LemmaPresence
@@ -18,6 +17,7 @@ from searchlogs.text.linear import PresenceSVM, WeightedSVM
 from searchlogs.text.names import SINGLES, Method
 from searchlogs.text.ngrams import TermCounts
 from searchlogs.text.stack import Stack
+from searchlogs.text.term_selection import ChiSquareSelector
 from searchlogs.text.tree import C45
 from searchlogs.text.vector_space import NearestNeighbours, Rocchio
 
