@@ -161,7 +161,7 @@ def _matched(eligible: pa.Table) -> pa.Table:
     person, lead, s0, index_at, queries = (
         eligible[name].to_numpy() for name in ("person", "lead_weeks", "s0", "index_at", "lookup_queries")
     )
-    everyone = Group.of(person, s0, index_at - lead * WEEK, queries)
+    everyone = Group.of(person, s0, index_at - lead * WEEK, queries, np.ones(len(person)))
     kept = np.array(pc.equal(eligible["status"], "positive"))
     positives, negatives = np.flatnonzero(kept), np.flatnonzero(~kept)
     kept[negatives] = matched(

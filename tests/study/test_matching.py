@@ -13,6 +13,7 @@ def group(rng, size, days, busyness, later=0):
     return Group(
         np.sort(rng.integers(-(2**62), 2**62, size)),
         np.column_stack([duration, queries, cutoff, cutoff - duration]),
+        np.ones(size),
     )
 
 
@@ -28,10 +29,21 @@ def test_every_ks_test_passes_and_many_negatives_stay(seed, positives):
     assert np.abs(controls.values[kept, 0] - days.mean()).max() <= 3 * days.std(ddof=1)
 
 
+def test_negatives_are_thinned_in_proportion_to_their_corrections():
+    rng = np.random.default_rng(0)
+    cases, controls = group(rng, 1000, 170, 0.4), group(rng, 80_000, 140, 0, later=20)
+    controls.correction[::2] = 0.5
+    kept = matched(cases, controls, MatchingSettings(), 0)
+    quiet = controls.values[:, 1] < np.median(controls.values[:, 1])
+    assert (kept & quiet)[::2].sum() / (kept & quiet)[1::2].sum() == pytest.approx(0.5, abs=0.07)
+
+
 def test_negatives_that_already_match_all_stay():
     cases = group(np.random.default_rng(0), 200, 150, 0)
     cases.values[:, 0] = np.linspace(30, 300, 200)
-    assert matched(cases, Group(np.arange(2000), np.tile(cases.values, (10, 1))), MatchingSettings(), 0).all()
+    assert matched(
+        cases, Group(np.arange(2000), np.tile(cases.values, (10, 1)), np.ones(2000)), MatchingSettings(), 0
+    ).all()
 
 
 def test_a_hopeless_match_still_keeps_two_negatives_for_each_positive():

@@ -12,6 +12,7 @@ from searchlogs.cohort.indexes import (
     calibrate,
     case_date_choices,
     draw_case_dates,
+    draw_corrections,
     draw_session_starts,
     late_date_weight,
 )
@@ -90,6 +91,20 @@ def test_a_negative_draws_one_of_its_own_session_starts_whoever_shares_its_batch
             starts = {query.session: query.time for query in reversed(person.queries)}.values()
             long_enough = [time for time in starts if time - WEEK - person.first_symptom >= 28 * DAY]
             assert drawn[place] in (long_enough or starts)
+
+
+def test_a_correction_is_the_share_of_sessions_in_favoured_weeks_over_their_share_of_time(bench):
+    """Days 361 to 480 are a quarter of each history."""
+    days = {
+        "even": [50, 100, 150, 200, 250, 400, 480],
+        "few": [50, 100, 150, 200, 250, 480],
+        "most": [380, 400, 480],
+    }
+    rows = [row for user in days for row in (*daily(user, [0], "jaundice"), *daily(user, days[user]))]
+    late = IndexWeights(np.zeros(0), np.array([START + 361 * DAY]), np.array([[0, 1000]]))
+    study = bench()
+    corrections = draw_corrections(Candidates(study.timelines(rows), study.design), late)
+    assert corrections == pytest.approx([2 / 8 * 4, 1 / 7 * 4, 3 / 4 * 4])
 
 
 def test_calibrated_draws_follow_the_positives_durations_and_dates():

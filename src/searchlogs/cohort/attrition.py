@@ -35,7 +35,14 @@ def match_leads(
         for lead in leads:
             found = pc.value_counts(table[f"status_{lead}"]).to_pylist()
             counts[lead].update({item["values"]: item["counts"] for item in found})
-            columns = ["user_key", "is_case", "index_at", f"lookup_start_{lead}", f"lookup_queries_{lead}"]
+            columns = [
+                "user_key",
+                "is_case",
+                "index_at",
+                "correction",
+                f"lookup_start_{lead}",
+                f"lookup_queries_{lead}",
+            ]
             eligible[lead].append(table.filter(has_status(lead, "positive", "negative")).select(columns))
     statuses = _WITH_STATEMENTS if design.labels is None else _WITH_LABELS
     unmatched = {}
@@ -72,7 +79,7 @@ def _groups(eligible: pa.Table, lead: int) -> tuple[Group, Group]:
         from_times(eligible[f"lookup_start_{lead}"]),
         from_times(eligible["index_at"]) - lead * WEEK,
     )
-    everyone = Group.of(key, start, cutoff, queries)
+    everyone = Group.of(key, start, cutoff, queries, eligible["correction"].to_numpy())
     # In order of key, so that the result does not depend on how the rows were partitioned.
     order = np.argsort(key)
     return everyone.take(order[is_case[order]]), everyone.take(order[~is_case[order]])

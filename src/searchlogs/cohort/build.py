@@ -8,9 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from searchlogs.cohort.indexes import (
+    IndexWeights,
     calibrate,
     case_date_choices,
     draw_case_dates,
+    draw_corrections,
     draw_session_starts,
     late_date_weight,
     session_choices,
@@ -22,7 +24,7 @@ from searchlogs.engine.protocol import Rows, Source
 from searchlogs.engine.results import Place
 from searchlogs.hashing import uniform
 from searchlogs.schemas import TIMELINES, Status, cohort_schema, to_times, user_keys
-from searchlogs.segments import DAY, NEVER, WEEK, Ints, look_up
+from searchlogs.segments import DAY, NEVER, WEEK, Floats, Ints, look_up
 from searchlogs.timelines.build import Timelines
 
 _CALIBRATION_USERS = 30_000
@@ -31,8 +33,8 @@ _CHOICES = pa.schema([(name, pa.int64()) for name in ("user_key", "positive_at",
 _DATE_CHOICES = pa.schema([("within", pa.int64()), ("after", pa.int64()), ("is_late", pa.bool_())])
 _STATUS_NAMES = pa.array([status.name for status in Status])
 
-# Gives each user of a batch their index.
-Draw = Callable[[Candidates], Ints]
+# Gives each user of a batch their index, and the correction that matching makes for how it was drawn.
+Draw = Callable[[Candidates], tuple[Ints, Floats]]
 
 
 def select_cohort(definition: Definition, folder: Place, timelines: Timelines) -> Cohort:
@@ -45,12 +47,15 @@ def select_cohort(definition: Definition, folder: Place, timelines: Timelines) -
         rows = rows.union(_unseen(definition.labels["user_id"], timelines))
     screened = folder / "screened"
     rows.map(partial(_screened, design, draw)).write(
-        screened.location, cohort_schema(design.settings.lead_weeks)
+        screened.location,
+        cohort_schema(design.settings.lead_weeks).append(pa.field("correction", pa.float64())),
     )
     applies = matching.enabled and design.labels is None and draw is not None
     unmatched, leads = match_leads(screened, design, matching if applies else None)
     for number, table in enumerate(screened.tables()):
-        (folder / ROWS / f"part-{number}.parquet").write_table(_marked(unmatched, table))
+        (folder / ROWS / f"part-{number}.parquet").write_table(
+            _marked(unmatched, table.drop_columns("correction"))
+        )
     folder.files.delete(screened.location)
 
     data = timelines.model_dump(include={"users", "queries", "sessions"})
@@ -76,7 +81,7 @@ def _unseen(labelled: pa.ChunkedArray, timelines: Timelines) -> Rows:
 def _draw_for(design: Design, timelines: Timelines) -> Draw | None:
     """None if there is no positive to imitate."""
     if design.labels is not None:
-        return partial(draw_case_dates, late_weight=_late_weight(timelines.rows(), design))
+        return partial(_case_dates, _late_weight(timelines.rows(), design))
     share = _CALIBRATION_USERS / max(timelines.users, 1)
     found = timelines.rows().map(partial(_choices, design, share)).collect(_CHOICES)
     key, positive_at, duration, time = (column.to_numpy() for column in found.columns)
@@ -85,7 +90,15 @@ def _draw_for(design: Design, timelines: Timelines) -> Draw | None:
     # Of one lead alone, so that listing later ones changes no draw.
     cases, offered = positive_at == positive_at[positive_at > 0].min(), positive_at == 0
     weights = calibrate((duration[cases], time[cases]), key[offered], (duration[offered], time[offered]))
-    return partial(draw_session_starts, weights=weights)
+    return partial(_session_starts, weights)
+
+
+def _case_dates(late_weight: float, candidates: Candidates) -> tuple[Ints, Floats]:
+    return draw_case_dates(candidates, late_weight), np.ones(len(candidates.key))
+
+
+def _session_starts(weights: IndexWeights, candidates: Candidates) -> tuple[Ints, Floats]:
+    return draw_session_starts(candidates, weights), draw_corrections(candidates, weights)
 
 
 def _choices(design: Design, share: float, timelines: pa.Table) -> Iterator[pa.Table]:
@@ -127,7 +140,7 @@ def _cases_choices(design: Design, timelines: pa.Table) -> Iterator[pa.Table]:
 
 def _screened(design: Design, draw: Draw | None, timelines: pa.Table) -> Iterator[pa.Table]:
     candidates = Candidates(timelines, design)
-    index_at = candidates.index_at if draw is None else draw(candidates)
+    index_at, correction = draw(candidates) if draw else (candidates.index_at, np.ones(len(candidates.key)))
     # With no positives, negatives get no index, so the rules that need a cut-off do not run.
     unindexed = candidates.needs_index & (draw is None)
 
@@ -141,7 +154,7 @@ def _screened(design: Design, draw: Draw | None, timelines: pa.Table) -> Iterato
         columns[f"status_{lead}"] = _STATUS_NAMES.take(status)
         columns[f"lookup_start_{lead}"] = to_times(np.where(status == Status.no_symptom, NEVER, start))
         columns[f"lookup_queries_{lead}"] = queries
-    yield pa.table(columns)
+    yield pa.table(columns | {"correction": correction})
 
 
 def _marked(unmatched: dict[int, Ints], cohort: pa.Table) -> pa.Table:

@@ -17,6 +17,7 @@ _FEWEST_LATE_CASES = 10
 _LEAST_WEIGHT = 1e-4
 # Weights are whole numbers so that sums are exact, whichever users share a batch.
 _WEIGHT_UNITS = 1 << 30
+_SPAN_STEPS, _MOST_CORRECTION = 48, 4
 
 
 @dataclass(frozen=True)
@@ -111,6 +112,28 @@ def draw_session_starts(candidates: Candidates, weights: IndexWeights) -> Ints:
     index_at = candidates.index_at.copy()
     index_at[drawing] = time[first_at_or_after(running[1:], begin, end, running[begin] + ticket + 1)]
     return index_at
+
+
+def draw_corrections(candidates: Candidates, weights: IndexWeights) -> Floats:
+    """The mean weight of each user's sessions, over that of the time which they span.
+
+    Everyone draws one index, however few of their sessions fall in the favoured weeks. Those with few are thus
+    overdrawn, and negatives would seem quiet just before their cut-off. Keeping users in this proportion undoes that.
+    """
+    history, size = candidates.history, len(candidates.key)
+    settings = candidates.design.settings
+    user, time, duration = session_choices(candidates)
+    sessions = np.bincount(history.user_of(np.flatnonzero(history.starts_session)), minlength=size)
+    drawing = np.unique(user)
+    found = np.bincount(user, weights.of(duration, time), size)[drawing] / sessions[drawing]
+
+    first, last = history.first_time()[drawing, None], history.last_time()[drawing, None]
+    times = first + (last - first) // _SPAN_STEPS * np.arange(1, _SPAN_STEPS + 1)
+    durations = times - settings.lead_weeks[0] * WEEK - candidates.origin[drawing, None]
+    expected = (weights.of(durations, times) * (durations >= settings.min_lookup_days * DAY)).mean(axis=1)
+    corrections = np.ones(size)
+    corrections[drawing] = np.clip(found / np.maximum(expected, 1), 1 / _MOST_CORRECTION, _MOST_CORRECTION)
+    return corrections
 
 
 def case_date_choices(candidates: Candidates) -> tuple[Ints, Ints, Ints, Ints]:

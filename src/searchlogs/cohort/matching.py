@@ -30,13 +30,17 @@ class Group(NamedTuple):
 
     key: Ints
     values: Floats
+    # How much likelier a negative should be kept than others of the same values.
+    correction: Floats
 
     @classmethod
-    def of(cls, key: Ints, start: Ints, cutoff: Ints, queries: Ints) -> "Group":
-        return cls(key, np.column_stack([(cutoff - start) / DAY, queries, cutoff / DAY, start / DAY]))
+    def of(cls, key: Ints, start: Ints, cutoff: Ints, queries: Ints, correction: Floats) -> "Group":
+        return cls(
+            key, np.column_stack([(cutoff - start) / DAY, queries, cutoff / DAY, start / DAY]), correction
+        )
 
     def take(self, rows: Ints) -> "Group":
-        return Group(self.key[rows], self.values[rows])
+        return Group(self.key[rows], self.values[rows], self.correction[rows])
 
 
 def matched(positives: Group, negatives: Group, settings: MatchingSettings, seed: int) -> Bools:
@@ -74,7 +78,7 @@ def _subsets(positives: Group, pool: Group, fewest: int, min_p: float, seed: int
     """Ever smaller subsets that are expected to pass, and last the nearest miss."""
     luck = uniform(pool.key, seed, "matching")
     searched = np.flatnonzero(luck < _SEARCH_USERS / len(luck))
-    odds = _odds(positives.values, pool.values[searched], pool.values)
+    odds = _odds(positives.values, pool.take(searched), pool.values) * pool.correction
     odds = _raked(odds, positives.values, pool.values, searched)
     gaps = _Gaps(positives.values, pool.values[searched])
     # Neighbours in this order are alike in every variable, so a systematic sample strays very little.
@@ -104,7 +108,7 @@ def _subsets(positives: Group, pool: Group, fewest: int, min_p: float, seed: int
         yield drawn(*min(misses, key=lambda miss: miss[0])[1:])
 
 
-def _odds(positives: Floats, negatives: Floats, everyone: Floats) -> Floats:
+def _odds(positives: Floats, negatives: Group, everyone: Floats) -> Floats:
     """The odds of being a positive, from linear splines of the variables, and their products.
 
     Where positives crowd into some weeks, the negatives who could draw those weeks are the busier ones. So how
@@ -117,7 +121,7 @@ def _odds(positives: Floats, negatives: Floats, everyone: Floats) -> Floats:
         span = dates.take(place + reach, mode="clip") - dates.take(place - reach, mode="clip")
         return np.column_stack([np.log1p(values[:, :2]), values[:, 2:], np.log1p(span)])
 
-    centre, spread = scaled(positives).mean(axis=0), scaled(negatives).std(axis=0) + 1e-6
+    centre, spread = scaled(positives).mean(axis=0), scaled(negatives.values).std(axis=0) + 1e-6
     count = np.clip(len(positives) // _POSITIVES_PER_KNOT, _FEWEST_KNOTS, _MOST_KNOTS)
     knots = np.quantile((scaled(positives) - centre) / spread, np.linspace(0, 1, count + 2)[1:-1], axis=0)
     left, right = np.triu_indices(len(centre), 1)
@@ -127,9 +131,11 @@ def _odds(positives: Floats, negatives: Floats, everyone: Floats) -> Floats:
         hinges = np.maximum(standard[:, None, :] - knots, 0).reshape(len(values), -1)
         return np.column_stack([standard, hinges, standard[:, left] * standard[:, right]])
 
-    is_positive = np.arange(len(positives) + len(negatives)) < len(positives)
+    is_positive = np.arange(len(positives) + len(negatives.key)) < len(positives)
     fitted = LogisticRegression(solver="newton-cholesky").fit(
-        basis(np.vstack([positives, negatives])), is_positive
+        basis(np.vstack([positives, negatives.values])),
+        is_positive,
+        np.append(np.ones(len(positives)), negatives.correction),
     )
     blocks = np.array_split(everyone, 1 + len(everyone) // _ROWS_AT_ONCE)
     odds: Floats = np.exp(
