@@ -127,8 +127,8 @@ def draw_corrections(candidates: Candidates, weights: IndexWeights) -> Floats:
     drawing = np.unique(user)
     found = np.bincount(user, weights.of(duration, time), size)[drawing] / sessions[drawing]
 
-    first, last = history.first_time()[drawing, None], history.last_time()[drawing, None]
-    times = first + (last - first) // _SPAN_STEPS * np.arange(1, _SPAN_STEPS + 1)
+    first, last = history.first_time()[drawing], history.last_time()[drawing]
+    times = np.linspace(first, last, _SPAN_STEPS + 1, axis=1, dtype=np.int64)[:, 1:]
     durations = times - settings.lead_weeks[0] * WEEK - candidates.origin[drawing, None]
     expected = (weights.of(durations, times) * (durations >= settings.min_lookup_days * DAY)).mean(axis=1)
     corrections = np.ones(size)
