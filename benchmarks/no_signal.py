@@ -1,6 +1,6 @@
 """Worlds with no early sign, in each of which a careless design finds one.
 
-python -m benchmarks.no_signal statements --seeds 11 12 13 --real LOG
+python -m benchmarks.no_signal statements --seeds 21 22 23 --real LOG
 python -m benchmarks.no_signal clinics --seeds $(seq 11 30) --real LOG
 python -m benchmarks.no_signal steadiness --cases 60 --controls 175
 
